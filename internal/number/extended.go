@@ -98,9 +98,16 @@ func (x Extended) Append(dst []byte) []byte {
 // split returns the whole part and first 17 decimals of a magnitude below 2^64.
 func (x Extended) split() (whole, fraction uint64) {
 	point := uint(-x.exponent) // How many of the mantissa's bits follow the point.
-	whole = x.mantissa >> point
-	scaled := multiply(x.mantissa<<(64-min(point, 64)), decimalScale)
-	fraction, _ = scaled.shiftRightSticky(max(point, 64) - 64).roundToHigh()
+	// Branch rather than use min and max: Go 1.26 on amd64 miscompiles
+	// min(point, 64) next to a shift by point.
+	var scaled uint128
+	if point < 64 {
+		whole = x.mantissa >> point
+		scaled = multiply(x.mantissa<<(64-point), decimalScale)
+	} else {
+		scaled = multiply(x.mantissa, decimalScale).shiftRightSticky(point - 64)
+	}
+	fraction, _ = scaled.roundToHigh()
 	if fraction == decimalScale {
 		return whole + 1, 0
 	}
