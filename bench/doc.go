@@ -1,0 +1,43 @@
+// Bench measures miniredisd beside Redis, Valkey and a null server, and prints two Markdown
+// tables: the figures, then the targets and whether each is met. Run it with "make bench".
+// What it measures is listed in rows.go, and what the figures must reach in targets.go.
+//
+// # Method
+//
+// Every server is pinned to one core and the load to another, and they talk over loopback TCP.
+// A shared machine drifts, so the servers take short rounds in turn, in an order that rotates.
+// A figure is the median of its rounds. A ratio is the median, over the rounds, of miniredisd
+// against the peer with the better median; above 1 is better, whatever the unit.
+//
+// Throughput. Each connection sends one batch of requests (the pipeline), and the next when it
+// has all the replies. The generator is one thread that rewrites the digits of an encoded batch
+// in place and counts replies without decoding them. An error, or a miss that the row does not
+// allow, fails the run. The generator polls instead of sleeping, so no server pays to wake it.
+// "Load busy" is the share of a round that it spent working: near 100%, the generator may be
+// the limit and the figure is a floor. Expect that without pipelining, where both ends spend
+// nearly all their time in the same TCP code.
+//
+// The null server finds where each request ends and answers with a reply sampled from a real
+// server. It stores nothing, copies nothing and does not sleep under load, so it shows what the
+// kernel and the generator allow.
+//
+// Memory is the growth of a fresh process's resident set, once that has settled. It leaves out
+// the kernel's socket buffers.
+//
+// Hold-ups. One connection adds keys a batch at a time. The longest wait for a batch includes
+// whatever else the machine did meanwhile. The server's own work is the processor time of all
+// its threads during that wait, page faults included; see [workClock]. In a virtual machine it
+// also includes any time that the host takes without reporting it as stolen, such as backing a
+// page that the guest has never touched.
+//
+// Linearity compares the time of one huge command with that of one a tenth of its size: about
+// 10 is linear, and 100 quadratic.
+//
+// # Profiling
+//
+// With -profile, the chosen throughput rows run against miniredisd alone, after its process id
+// is printed:
+//
+//	make bench BENCH='-run "^GET, pipeline 64" -profile 20s'
+//	perf record -g -p PID
+package main

@@ -1,0 +1,86 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"math"
+)
+
+// A target is what some figures must reach and, optionally, what they aim for.
+type target struct {
+	name      string
+	figures   []string // as the report names them
+	must, aim goal
+}
+
+// A goal is a condition on figures, which it judges by their geometric mean.
+type goal struct {
+	text  string
+	judge func(figures) (measured string, v verdict)
+}
+
+type verdict string
+
+const (
+	missed  verdict = "MISSED"
+	met     verdict = "met"
+	aimMet  verdict = "aim met"
+	unknown verdict = "unknown" // a server was left out
+)
+
+func atLeast(value, bound float64) verdict {
+	switch {
+	case math.IsNaN(value):
+		return unknown
+	case value >= bound:
+		return met
+	default:
+		return missed
+	}
+}
+
+// ratioOf asks for a mean ratio to the better peer.
+func ratioOf(bound float64) goal {
+	return goal{fmt.Sprintf("%gx", bound), func(fs figures) (string, verdict) {
+		ratio := fs.mean((*figure).ratio)
+		return times(ratio), atLeast(ratio, bound)
+	}}
+}
+
+// noneUnder asks for a ratio from every figure.
+func noneUnder(bound float64) goal {
+	return goal{fmt.Sprintf("none under %gx", bound), func(fs figures) (string, verdict) {
+		return "worst " + times(fs.worstRatio()), atLeast(fs.worstRatio(), bound)
+	}}
+}
+
+// ofNull asks for a mean share of the null server.
+func ofNull(bound float64) goal {
+	return goal{percent(bound) + " of null", func(fs figures) (string, verdict) {
+		share := fs.mean((*figure).shareOfNull)
+		return percent(share) + " of null", atLeast(share, bound)
+	}}
+}
+
+// atMost bounds miniredisd's own value of a single figure.
+func atMost(bound float64, unit string) goal {
+	return goal{fmt.Sprintf("at most %g %s", bound, unit), func(fs figures) (string, verdict) {
+		return number(fs[0].value()) + " " + unit, atLeast(-fs[0].value(), -bound)
+	}}
+}
+
+func (g goal) and(other goal) goal { return g.join("and", other, missed) }
+func (g goal) or(other goal) goal  { return g.join("or", other, met) }
+
+// join combines two goals, either of which settles the matter by being decisive.
+func (g goal) join(word string, other goal, decisive verdict) goal {
+	return goal{g.text + " " + word + " " + other.text, func(fs figures) (string, verdict) {
+		first, v := g.judge(fs)
+		second, w := other.judge(fs)
+		if w == decisive || w == unknown && v != decisive {
+			v = w
+		}
+		return first + ", " + second, v
+	}}
+}
