@@ -45,7 +45,7 @@ func isPlain(text string) bool { return plainLine.MatchString(text) && !strings.
 
 func readReply(r *bufio.Reader) (reply, error) {
 	line, err := r.ReadString('\n')
-	if err != nil {
+	if line == "" {
 		return reply{}, err
 	}
 	line, terminated := strings.CutSuffix(line, "\r\n")
