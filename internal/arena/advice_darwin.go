@@ -1,0 +1,11 @@
+//go:build !race
+
+package arena
+
+import "golang.org/x/sys/unix"
+
+// macOS takes no advice on huge pages.
+func setHugePages([]byte, bool) {}
+
+// discard lets the system take the memory when it needs it. If it refuses, the memory stays ours.
+func discard(memory []byte) { _ = unix.Madvise(memory, unix.MADV_FREE) }

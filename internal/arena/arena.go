@@ -1,0 +1,220 @@
+// Package arena holds the dataset outside the Go heap.
+//
+// # Glossary
+//
+//   - A block is one allocation.
+//   - A class is one of the sizes that requests are rounded up to.
+//   - A page is a run of memory cut into blocks of one class.
+//   - A reference (Ref) names a block in five bytes: its page's number and its place in the page.
+//
+// # Design
+//
+//	Ref          page table              page (64 KB, class of 34 bytes)
+//	+------+--+  +----------------+      +------+------+------+------+--------------+
+//	| page |  |->| memory, 34     |----->| used | free | used | free | never used   |
+//	+------+--+  +----------------+      +------+--^---+------+--|---+--------------+
+//	        slot                                   +-------------+ free list
+//
+// A Go map of strings costs several heap objects a key, each rounded up, each with pointers that
+// the collector must follow, and the heap then doubles between collections. Blocks hold
+// references where those objects would hold pointers, so the collector has nothing to trace, a
+// link takes five bytes and not eight, and the count of bytes in use is exact.
+//
+// A block has no header: its size is its page's class. A free block holds the number of the next
+// free block in its page. A page whose last block is freed goes back to its source, and from
+// there to the operating system.
+//
+// An arena is not safe for concurrent use. A slice of a block dangles once the block is freed.
+package arena
+
+import (
+	"encoding/binary"
+
+	"miniredisd/internal/invariants"
+)
+
+// An Arena allocates blocks.
+type Arena struct {
+	// The page table is two parallel slices, so that the half which every lookup reads stays
+	// small enough for the cache. Page 0 is never used: the zero Ref means none.
+	pages  []page
+	states []pageState
+	vacant []pageID // numbers of pages that have gone back to the source
+
+	classes []classState
+	source  source
+
+	used, reserved int64
+}
+
+type pageID uint32
+
+type page struct {
+	memory    []byte
+	blockSize int
+}
+
+type pageState struct {
+	span       span
+	prev, next pageID // neighbours among the pages of its class that have room
+	class      uint16
+	capacity   uint16
+	live       uint16
+	touched    uint16 // blocks from here on have never been used
+	firstFree  uint16 // head of the free list, which has touched-live blocks
+}
+
+type classState struct {
+	open  pageID // first of the pages that have room
+	pages uint32
+}
+
+// New returns an arena over mapped memory. Where the system has none, or the race detector
+// (which cannot see it) is on, it is the same as NewOnHeap.
+func New() *Arena { return newArena(systemSource()) }
+
+// NewOnHeap returns an arena whose pages are byte slices. It starts smaller and faster than a
+// mapped one, and needs no Close.
+func NewOnHeap() *Arena { return newArena(heapSource{}) }
+
+func newArena(s source) *Arena {
+	return &Arena{pages: make([]page, 1), states: make([]pageState, 1), source: s}
+}
+
+// Bytes returns the whole of a block, which may be longer than was asked for.
+func (a *Arena) Bytes(ref Ref) []byte {
+	p := &a.pages[ref.page()]
+	start := ref.slot() * p.blockSize
+	end := start + p.blockSize
+	return p.memory[start:end:end]
+}
+
+// Alloc returns a block of at least size bytes. Its contents are arbitrary.
+func (a *Arena) Alloc(size int) (Ref, []byte) {
+	class := classOf(size)
+	if class >= len(a.classes) || a.classes[class].open == 0 {
+		a.addPage(class)
+	}
+	id := a.classes[class].open
+	state := &a.states[id]
+
+	reuse := state.live < state.touched
+	slot := state.touched
+	if reuse {
+		slot = state.firstFree
+	}
+	ref := makeRef(id, slot)
+	block := a.Bytes(ref)
+	if reuse {
+		state.firstFree = binary.LittleEndian.Uint16(block)
+	} else {
+		state.touched++
+	}
+
+	state.live++
+	if state.live == state.capacity {
+		a.unlink(id)
+	}
+	a.used += int64(len(block))
+	invariants.Poison(block)
+	return ref, block
+}
+
+// Free gives a block back.
+func (a *Arena) Free(ref Ref) {
+	id, block := ref.page(), a.Bytes(ref)
+	state := &a.states[id]
+	invariants.Poison(block)
+	binary.LittleEndian.PutUint16(block, state.firstFree)
+	state.firstFree = uint16(ref.slot())
+	a.used -= int64(len(block))
+
+	if state.live == state.capacity {
+		a.link(id)
+	}
+	state.live--
+	if state.live > 0 {
+		return
+	}
+	// A small class keeps its last open page, or one key that comes and goes would take and
+	// return a page each time.
+	if lastOpen := state.prev == 0 && state.next == 0; !lastOpen || len(block) > maxSmall {
+		a.removePage(id)
+	}
+}
+
+// Used returns the total size of the blocks in use.
+func (a *Arena) Used() int64 { return a.used }
+
+// Reserved returns the total size of the pages that those blocks lie in.
+func (a *Arena) Reserved() int64 { return a.reserved }
+
+// Age marks for Trim the empty pages that nobody has needed since the last call.
+func (a *Arena) Age() { a.source.age() }
+
+// Trim returns a bounded amount of aged memory to the system, and reports whether more is left.
+func (a *Arena) Trim() bool { return a.source.trim() }
+
+// Close frees all memory. The arena and its blocks must not be used afterwards.
+func (a *Arena) Close() {
+	a.source.close()
+	*a = Arena{}
+}
+
+func (a *Arena) addPage(class int) {
+	if missing := class + 1 - len(a.classes); missing > 0 {
+		a.classes = append(a.classes, make([]classState, missing)...)
+	}
+	blockSize := sizeOfClass(class)
+	s := a.source.take(blockSize, int(a.classes[class].pages))
+
+	var id pageID
+	if n := len(a.vacant); n > 0 {
+		id, a.vacant = a.vacant[n-1], a.vacant[:n-1]
+	} else {
+		id = pageID(len(a.pages))
+		a.pages, a.states = append(a.pages, page{}), append(a.states, pageState{})
+	}
+	if id >= maxPages {
+		panic("arena: out of page numbers")
+	}
+	a.pages[id] = page{memory: s.memory, blockSize: blockSize}
+	a.states[id] = pageState{span: s, class: uint16(class), capacity: uint16(len(s.memory) / blockSize)}
+	a.classes[class].pages++
+	a.reserved += int64(len(s.memory))
+	a.link(id)
+}
+
+func (a *Arena) removePage(id pageID) {
+	a.unlink(id)
+	state := a.states[id]
+	a.classes[state.class].pages--
+	a.reserved -= int64(len(state.span.memory))
+	a.source.give(state.span)
+	a.pages[id], a.states[id] = page{}, pageState{}
+	a.vacant = append(a.vacant, id)
+}
+
+// link puts a page first among those with room, where the next allocation will find it while
+// its memory is still in the cache.
+func (a *Arena) link(id pageID) {
+	state := &a.states[id]
+	class := &a.classes[state.class]
+	state.prev, state.next = 0, class.open
+	if class.open != 0 {
+		a.states[class.open].prev = id
+	}
+	class.open = id
+}
+
+func (a *Arena) unlink(id pageID) {
+	state := &a.states[id]
+	if state.prev == 0 {
+		a.classes[state.class].open = state.next
+	} else {
+		a.states[state.prev].next = state.next
+	}
+	if state.next != 0 {
+		a.states[state.next].prev = state.prev
+	}
+}

@@ -1,0 +1,50 @@
+package arena
+
+import (
+	"encoding/binary"
+	"fmt"
+)
+
+// Check verifies the arena's books: the free lists, the lists of pages with room, and the totals.
+func (a *Arena) Check() error {
+	open := map[pageID]bool{}
+	for _, class := range a.classes {
+		for id := class.open; id != 0; id = a.states[id].next {
+			if open[id] {
+				return fmt.Errorf("arena: page %d is listed twice", id)
+			}
+			open[id] = true
+		}
+	}
+
+	var used, reserved int64
+	for i, p := range a.pages {
+		id, state := pageID(i), a.states[i]
+		if hasRoom := state.live < state.capacity; hasRoom != open[id] {
+			return fmt.Errorf("arena: page %d has room: %t, but is listed: %t", id, hasRoom, open[id])
+		}
+		if err := a.checkFreeList(id); err != nil {
+			return err
+		}
+		used += int64(state.live) * int64(p.blockSize)
+		reserved += int64(len(p.memory))
+	}
+	if used != a.used || reserved != a.reserved {
+		return fmt.Errorf("arena: pages hold %d of %d bytes, but the totals say %d of %d", used, reserved, a.used, a.reserved)
+	}
+	return nil
+}
+
+func (a *Arena) checkFreeList(id pageID) error {
+	state := a.states[id]
+	seen := make([]bool, state.touched)
+	slot := state.firstFree
+	for range state.touched - state.live {
+		if slot >= state.touched || seen[slot] {
+			return fmt.Errorf("arena: block %d of page %d was freed twice, or written after it was freed", slot, id)
+		}
+		seen[slot] = true
+		slot = binary.LittleEndian.Uint16(a.Bytes(makeRef(id, slot)))
+	}
+	return nil
+}

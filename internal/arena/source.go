@@ -1,0 +1,33 @@
+package arena
+
+// A source supplies the memory of pages.
+type source interface {
+	// take returns the memory for a page of a class that has the given number of pages already.
+	take(blockSize, pages int) span
+	give(span)
+	age()
+	trim() (more bool)
+	close()
+}
+
+// A span is the memory of one page.
+type span struct {
+	memory []byte
+	region int // which mapping it was cut from, if any
+}
+
+// heapSource makes pages of byte slices and leaves the empty ones to the collector.
+type heapSource struct{}
+
+// take doubles the size of a class's pages from a few hundred bytes up, because unlike mapped
+// memory a slice costs its whole size at once, and a test may start a thousand servers.
+func (heapSource) take(blockSize, pages int) span {
+	const firstPageSize, doublings = 512, 7
+	size := min(firstPageSize<<min(pages, doublings), pageSize(blockSize))
+	return span{memory: make([]byte, max(size, blockSize))}
+}
+
+func (heapSource) give(span)  {}
+func (heapSource) age()       {}
+func (heapSource) trim() bool { return false }
+func (heapSource) close()     {}

@@ -1,0 +1,5 @@
+//go:build !(linux || darwin) || race
+
+package arena
+
+func systemSource() source { return heapSource{} }

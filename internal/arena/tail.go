@@ -1,0 +1,54 @@
+package arena
+
+// A Tail is the end of a block, from some offset on, as a buffer that can change size. The bytes
+// before the offset, the head, belong to someone else and travel along when the block moves.
+//
+// This is how a value shares one allocation with its key without knowing about keys.
+type Tail struct {
+	arena *Arena
+	ref   Ref
+	block []byte
+	start int
+	owner Owner
+}
+
+// An Owner holds a reference to a block, and is told when the block moves. Both blocks hold the
+// head during the call.
+type Owner interface {
+	Moved(from, to Ref)
+}
+
+// Tail returns the tail of a block from start on. The owner may be nil.
+func (a *Arena) Tail(ref Ref, start int, owner Owner) Tail {
+	return Tail{arena: a, ref: ref, block: a.Bytes(ref), start: start, owner: owner}
+}
+
+// Arena returns the arena that the block is in.
+func (t *Tail) Arena() *Arena { return t.arena }
+
+// Ref returns the block's reference, which Resize may change. It is zero in the zero Tail.
+func (t *Tail) Ref() Ref { return t.ref }
+
+// Block returns the head and the tail together.
+func (t *Tail) Block() []byte { return t.block }
+
+// Bytes returns the tail, up to the end of its block.
+func (t *Tail) Bytes() []byte { return t.block[t.start:] }
+
+// SetStart moves the line between the head and the tail. It moves no bytes.
+func (t *Tail) SetStart(start int) { t.start = start }
+
+// Resize makes the tail at least size bytes long, in the smallest block that will do, and
+// returns it. The first keep bytes are preserved, and the rest are arbitrary.
+func (t *Tail) Resize(size, keep int) []byte {
+	if BlockSize(t.start+size) != len(t.block) {
+		ref, block := t.arena.Alloc(t.start + size)
+		copy(block, t.block[:t.start+keep])
+		if t.owner != nil {
+			t.owner.Moved(t.ref, ref)
+		}
+		t.arena.Free(t.ref)
+		t.ref, t.block = ref, block
+	}
+	return t.Bytes()
+}

@@ -1,0 +1,18 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// func Prefetch(b []byte)
+TEXT ·Prefetch(SB), NOSPLIT, $0-24
+	MOVD b_base+0(FP), R0
+	MOVD b_len+8(FP), R1
+	ADD  R0, R1
+	SUB  $1, R1, R2
+	PRFM (R2), PLDL1KEEP
+
+line:
+	PRFM (R0), PLDL1KEEP
+	ADD  $64, R0
+	CMP  R1, R0
+	BLO  line
+	RET
