@@ -156,5 +156,5 @@ func TestRecordThenRun(t *testing.T) {
 	require.NoError(t, script.Run(cannedServer(t, resp3+"+MINE\r\n"), RESP3))
 	require.ErrorContains(t, script.Run(cannedServer(t, resp2+"+THEIRS\r\n"), RESP2), "file:12: ")
 	require.ErrorContains(t, script.Run(cannedServer(t, "%0\r\n"+resp2+"+MINE\r\n"), RESP3), "file:2: ")
-	require.ErrorContains(t, script.Record(cannedServer(t, "_\r\n_\r\n:10\r\n"), RESP2), "file:10: ")
+	require.ErrorContains(t, script.Record(cannedServer(t, "_\r\n_\r\n:10\r\n+THEIRS\r\n"), RESP2), "file:10: ")
 }
