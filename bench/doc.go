@@ -22,13 +22,15 @@
 // kernel and the generator allow.
 //
 // Memory is the growth of a fresh process's resident set, once that has settled. It leaves out
-// the kernel's socket buffers.
+// the kernel's socket buffers. Bytes a key depend on how full a table is: 1M keys is just past
+// a doubling of Valkey's, which takes 10 to 15% less at 900,000 or 3M.
 //
 // Hold-ups. One connection adds keys a batch at a time. The longest wait for a batch includes
 // whatever else the machine did meanwhile. The server's own work is the processor time of all
 // its threads during that wait, page faults included; see [workClock]. In a virtual machine it
 // also includes any time that the host takes without reporting it as stolen, such as backing a
-// page that the guest has never touched.
+// page that the guest has never touched. The null server's figures show that noise, though it
+// runs for less time and touches no new pages.
 //
 // Linearity compares the time of one huge command with that of one a tenth of its size: about
 // 10 is linear, and 100 quadratic.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/tidwall/redcon"
 )
 
 // holdUp measures the longest that a batch waits while a set-up runs on an empty server.
@@ -18,7 +20,7 @@ func (u holdUp) measure(ctx context.Context, h *harness) ([]*figure, error) {
 	wait := &figure{part: "longest wait", unit: "ms"}
 	work := &figure{part: "longest own work", unit: "ms"}
 	over := &figure{part: fmt.Sprintf("own work over %v", u.limit), unit: "times"}
-	return []*figure{wait, work, over}, h.eachAlone(ctx, func(s *server) error {
+	measure := func(s *server) error {
 		return sendCombinations(s, u.setup, 1, func(g *generator, next source) error {
 			worst, err := u.watch(g, next, &workClock{server: s, cores: &h.cores})
 			wait.add(s.role, milliseconds(worst.wait))
@@ -26,7 +28,18 @@ func (u holdUp) measure(ctx context.Context, h *harness) ([]*figure, error) {
 			over.add(s.role, float64(worst.overLimit))
 			return err
 		})
-	})
+	}
+	if err := h.eachAlone(ctx, measure); err != nil {
+		return nil, err
+	}
+	// The null server has no work to speak of, so its figures are the machine's noise.
+	// It must sleep between batches here, or its polling would count as work.
+	floor, err := startNullServer(ctx, redcon.AppendOK(nil), false, h.cores)
+	if err != nil {
+		return nil, err
+	}
+	defer floor.stop()
+	return []*figure{wait, work, over}, floor.blame(measure(floor))
 }
 
 type holdUps struct {

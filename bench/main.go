@@ -22,8 +22,8 @@ func main() {
 	runtime.LockOSThread()
 
 	var err error
-	if len(os.Args) == 2 && os.Args[1] == nullArgument {
-		err = runNullServer()
+	if len(os.Args) == 3 && os.Args[1] == nullArgument {
+		err = runNullServer(os.Args[2] == "true")
 	} else {
 		err = run()
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strconv"
 
 	"github.com/tidwall/redcon"
 	"golang.org/x/sys/unix"
@@ -25,7 +26,8 @@ const (
 	nullSpins = 5000
 )
 
-func startNullServer(ctx context.Context, replies []byte, c cores) (*server, error) {
+// startNullServer starts a null server that gives replies. With spin, it does not sleep under load.
+func startNullServer(ctx context.Context, replies []byte, spin bool, c cores) (*server, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -41,7 +43,7 @@ func startNullServer(ctx context.Context, replies []byte, c cores) (*server, err
 	}
 	defer func() { _ = file.Close() }()
 
-	cmd := exec.CommandContext(ctx, self, nullArgument)
+	cmd := exec.CommandContext(ctx, self, nullArgument, strconv.FormatBool(spin))
 	cmd.Stdin, cmd.ExtraFiles = bytes.NewReader(replies), []*os.File{file}
 	return s, s.start(cmd, c)
 }
@@ -89,7 +91,7 @@ type nullConn struct {
 	blocked  bool
 }
 
-func runNullServer() error {
+func runNullServer(spin bool) error {
 	replies, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return err
@@ -106,7 +108,7 @@ func runNullServer() error {
 		var events []unix.EpollEvent
 		if events, err = s.poller.poll(); len(events) > 0 {
 			spins, err = 0, s.serve(events)
-		} else if err == nil && spins > nullSpins {
+		} else if err == nil && (!spin || spins > nullSpins) {
 			err = s.poller.sleep()
 		}
 	}

@@ -44,11 +44,12 @@ func printFigure(name string, f *figure) {
 	for _, rounds := range f.rounds {
 		cells = append(cells, number(median(rounds)))
 	}
-	busy := ""
+	share, busy := "", ""
 	if f.busy[miniredisd] != nil || f.busy[null] != nil {
+		share = percent(f.shareOfNull())
 		busy = percent(median(f.busy[miniredisd])) + ", " + percent(median(f.busy[null]))
 	}
-	figureTable().printLine(append(cells, times(f.ratio()), percent(f.shareOfNull()), busy)...)
+	figureTable().printLine(append(cells, times(f.ratio()), share, busy)...)
 }
 
 // printTargets judges the targets for which everything was measured.

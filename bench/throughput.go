@@ -81,5 +81,5 @@ func (t throughput) startNull(ctx context.Context, h *harness, servers []*server
 			replies, start = append(replies, reply.Raw...), end
 		}
 	}
-	return startNullServer(ctx, replies, h.cores)
+	return startNullServer(ctx, replies, true, h.cores)
 }
