@@ -1,0 +1,82 @@
+package engine
+
+import "time"
+
+// timeSlice is how long background work may keep clients waiting, give or take its last step.
+const timeSlice = 250 * time.Microsecond
+
+type background struct {
+	nextTick, lastSecond time.Time
+
+	// A pass over all the databases for expired keys starts at each tick, unless one is running.
+	sweeping             bool
+	sweepDB, sweepCursor int
+}
+
+// Maintain does one short slice of background work: removing expired keys, freeing flushed ones,
+// and returning memory to the system. It returns how long it can wait until the next call.
+func (e *Engine) Maintain() time.Duration {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.halted {
+		return time.Second
+	}
+
+	start := time.Now()
+	if !start.Before(e.background.nextTick) {
+		e.tick(start)
+	}
+	for e.step() {
+		if time.Since(start) > timeSlice {
+			return 0
+		}
+	}
+	return e.background.nextTick.Sub(start)
+}
+
+// step does a bounded piece of each job, and reports whether any has more to do.
+func (e *Engine) step() bool {
+	sweeping := e.sweep()
+	reclaiming := e.Keyspace.Reclaim()
+	trimming := e.Keyspace.Arena().Trim()
+	return sweeping || reclaiming || trimming
+}
+
+// tick runs hz times a second.
+func (e *Engine) tick(now time.Time) {
+	b, stats := &e.background, &e.Stats
+	b.nextTick = now.Add(time.Second / time.Duration(e.Config().Hz))
+	b.sweeping = true
+	stats.PeakMemory = max(stats.PeakMemory, e.Keyspace.Arena().Used())
+
+	if elapsed := now.Sub(b.lastSecond); elapsed >= time.Second {
+		b.lastSecond = now
+		stats.OpsPerSecond = int64(float64(stats.Commands-stats.commandsBefore) / elapsed.Seconds())
+		stats.commandsBefore = stats.Commands
+		e.Keyspace.Arena().Age()
+	}
+}
+
+// sweep removes the expired keys of one segment of one database.
+func (e *Engine) sweep() (more bool) {
+	b, c := &e.background, &e.ctx
+	if !b.sweeping {
+		return false
+	}
+	db := e.Keyspace.NextInUse(b.sweepDB)
+	if db == nil {
+		b.sweeping, b.sweepDB, b.sweepCursor = false, 0, 0
+		return false
+	}
+
+	c.readClock()
+	b.sweepDB = db.Index()
+	b.sweepCursor, c.refs = db.Sweep(b.sweepCursor, c.Now.Expiry, c.refs[:0])
+	for _, ref := range c.refs {
+		c.expire(db, ref)
+	}
+	if b.sweepCursor == 0 {
+		b.sweepDB++
+	}
+	return true
+}

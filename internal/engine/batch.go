@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"miniredisd/internal/invariants"
+	"miniredisd/internal/resp"
+)
+
+const (
+	// batchSize is enough requests to spread the cost of the lock and the clock, and enough keys
+	// to keep the memory system busy, yet few enough that they all stay in the first-level cache.
+	batchSize = 64
+
+	// ReplyQuota is how much output ends a batch early, so that a client who asks for large
+	// values takes its turn with the others.
+	ReplyQuota = 256 << 10
+
+	// Scratch slices that one huge request has grown past this many elements are let go.
+	maxScratch = 4096
+)
+
+// A Batch is a run of parsed requests from one client. Its arguments are slices of the input.
+// The zero Batch is ready to use, and reusing one allocates nothing.
+type Batch struct {
+	requests []request
+	args     [][]byte // of all the requests, end to end
+
+	// The keys of all the requests, in order: where each is in args, and its hash.
+	keys   []int
+	hashes []uint64
+
+	broken error // what is wrong with the input after the last request
+}
+
+// A request's parts start where those of the one before it end.
+type request struct {
+	command                    *Command // nil if it is unknown or has the wrong arity
+	inputEnd, argsEnd, keysEnd int
+}
+
+// Parse fills the batch from the start of a client's input, and reports whether there is
+// anything to run. It does not take the engine's lock.
+func (b *Batch) Parse(client *Client, input []byte) bool {
+	e := client.engine
+	maxBulk := e.Config().ProtoMaxBulkLen
+	b.requests, b.args, b.keys, b.hashes = b.requests[:0], b.args[:0], b.keys[:0], b.hashes[:0]
+
+	for at := 0; len(b.requests) < batchSize; {
+		start := len(b.args)
+		var size int
+		if b.args, size, b.broken = client.parser.Next(b.args, input[at:], maxBulk); size == 0 {
+			break
+		}
+		at += size
+		var command *Command
+		if args := b.args[start:]; len(args) > 0 {
+			if command = e.Commands.Resolve(args); command != nil && command.Accepts(len(args)) {
+				b.hashKeys(e, command, start)
+			} else {
+				command = nil
+			}
+		}
+		b.requests = append(b.requests, request{command, at, len(b.args), len(b.keys)})
+	}
+	return len(b.requests) > 0 || b.broken != nil
+}
+
+func (b *Batch) hashKeys(e *Engine, command *Command, start int) {
+	args := b.args[start:]
+	for i := range command.Keys {
+		run := &command.Keys[i]
+		for at, last := run.Locate(args); at <= last; at += run.Step {
+			b.keys = append(b.keys, start+at)
+			b.hashes = append(b.hashes, e.hasher.Sum(args[at]))
+		}
+	}
+}
+
+// Release drops the batch's references to the input, and any memory that a huge request made it
+// take. Call it before letting go of a large input buffer.
+func (b *Batch) Release() {
+	if cap(b.args) > maxScratch {
+		*b = Batch{}
+	}
+	clear(b.args[:cap(b.args)])
+}
+
+// An Outcome is what running a batch came to.
+type Outcome struct {
+	Consumed int    // bytes of input that are finished with
+	Output   []byte // the buffer that was given, with the replies appended
+	Close    bool   // run nothing more, and hang up once the output is sent
+	Overflow bool   // the replies passed the client's limit, and the last is incomplete
+}
+
+// Run executes a batch's requests in order and appends their replies to output. It may stop
+// early, and the rest of the input must then be parsed again.
+func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+
+	c := &e.ctx
+	c.Client, c.Reply, c.batch, c.prefetched = client, &client.reply, b, 0
+	c.readClock()
+	c.Reply.Swap(output)
+	c.Reply.Limit = e.Config().OutputLimits.Normal.Hard
+
+	var done request
+	left := b.requests
+	for ; len(left) > 0 && !client.closing && !e.halted && c.Reply.Len() < ReplyQuota; left = left[1:] {
+		r := &left[0]
+		c.args, c.nextKey, c.keysEnd = b.args[done.argsEnd:r.argsEnd], done.keysEnd, r.keysEnd
+		c.execute(r.command)
+		done = *r
+	}
+
+	if len(left) > 0 {
+		client.parser = resp.Parser{} // Its progress was through a request beyond these.
+	} else if b.broken != nil && !client.closing {
+		e.Logger.Debug("protocol error", "client", client.ID, "error", b.broken)
+		c.fail(b.broken)
+		client.closing = true
+	}
+	c.args = nil
+	return Outcome{
+		Consumed: done.inputEnd,
+		Output:   c.Reply.Swap(nil),
+		Close:    client.closing || e.halted,
+		Overflow: c.Reply.Overflowed(),
+	}
+}
+
+func (c *Ctx) execute(command *Command) {
+	if command == nil {
+		if len(c.args) > 0 {
+			c.fail(c.Engine.Commands.refusal(c.args))
+		}
+		return
+	}
+
+	c.Command = command
+	start := c.Reply.Len()
+	if err := command.Run(c); err != nil {
+		c.Reply.Truncate(start)
+		c.fail(err)
+	}
+	c.CloseKeys()
+	c.Engine.Stats.Commands++
+	if c.Reply.Overflowed() {
+		c.Client.closing = true
+	}
+	if invariants.Enabled {
+		for _, arg := range c.args {
+			invariants.Poison(arg)
+		}
+	}
+}
+
+func (c *Ctx) fail(err error) {
+	c.Reply.Fail(err)
+	c.Engine.Stats.ErrorReplies++
+}

@@ -1,0 +1,57 @@
+package engine
+
+import "miniredisd/internal/resp"
+
+// ErrTooManyClients is the reply to a connection beyond maxclients.
+const ErrTooManyClients = Error("ERR max number of clients reached")
+
+// A Client is the engine's side of one connection.
+type Client struct {
+	ID int64
+	// DB is the number of the selected database.
+	DB int
+	// What the client has said about itself.
+	Name, LibraryName, LibraryVersion string
+
+	engine  *Engine
+	parser  resp.Parser
+	reply   resp.Writer
+	closing bool
+}
+
+// Connect adds a client.
+func (e *Engine) Connect() (*Client, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if len(e.clients) >= e.Config().MaxClients {
+		e.Stats.RejectedConnections++
+		return nil, ErrTooManyClients
+	}
+	e.lastClientID++
+	e.Stats.Connections++
+	client := &Client{ID: e.lastClientID, engine: e}
+	e.clients[client.ID] = client
+	return client, nil
+}
+
+// Disconnect removes a client.
+func (e *Engine) Disconnect(client *Client) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.clients, client.ID)
+}
+
+// Clients returns the number of clients.
+func (c *Ctx) Clients() int { return len(c.Engine.clients) }
+
+// Reset returns the client to the state of a new connection.
+func (c *Client) Reset() { c.DB, c.Name, c.reply.RESP3 = 0, "", false }
+
+// Quit hangs up once the reply to this command has been sent.
+func (c *Client) Quit() { c.closing = true }
+
+// Shutdown stops the server. No later command runs, so none is acknowledged and then lost.
+func (c *Ctx) Shutdown() {
+	c.Engine.halted = true
+	c.Engine.Host.Shutdown()
+}

@@ -1,0 +1,47 @@
+package engine
+
+import "miniredisd/internal/spec"
+
+// A Handler carries out a command. It writes one reply, or returns an error whose text is the
+// reply. It makes every check before its first change, so that an error leaves the data alone.
+type Handler func(c *Ctx) error
+
+// A Command is a handler and its spec. The spec is the only source for dispatch, prefetching,
+// COMMAND, HELP and the command reference.
+type Command struct {
+	Name    string // in lower case
+	Syntax  string // the arguments, in the notation of package syntax
+	Summary string
+	Since   string // the version of Redis that introduced it
+
+	// Arity is the number of arguments, counting the name. If negative it is the least number.
+	Arity int
+	Flags spec.Flags
+	Keys  spec.Keys
+	// Categories lists those that follow from neither the flags nor the family.
+	Categories spec.Categories
+	// Tips are Redis's hints to cluster clients and proxies, separated by spaces.
+	Tips string
+
+	// A command has a handler or subcommands, or both if it may be called without arguments.
+	Run         Handler
+	Subcommands []Command
+
+	// The table fills in the rest.
+	FullName string // "client|id" for a subcommand
+	Group    string
+	byName   index // of the subcommands
+}
+
+// A Family is the commands on one subject.
+type Family struct {
+	Group      string // the name that COMMAND DOCS files them under
+	Categories spec.Categories
+	Commands   []Command
+}
+
+// Accepts reports whether a call may have n arguments, counting the name.
+func (c *Command) Accepts(n int) bool { return n == c.Arity || c.Arity < 0 && n >= -c.Arity }
+
+// Subcommand returns the subcommand with a name, in any case, or nil.
+func (c *Command) Subcommand(name []byte) *Command { return c.byName.find(name) }

@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"miniredisd/internal/arena"
+	"miniredisd/internal/clock"
+	"miniredisd/internal/keyspace"
+	"miniredisd/internal/resp"
+	"miniredisd/object"
+)
+
+// A Ctx is what a handler works with. Arguments and open keys are valid only until it returns.
+type Ctx struct {
+	Engine  *Engine
+	Client  *Client
+	Command *Command
+	Reply   *resp.Writer
+	// Now is when the batch began. Time stands still during a command, so that no key expires
+	// halfway through one.
+	Now clock.Reading
+
+	args   [][]byte
+	access uint32 // Now, as an entry's access field records it
+
+	keys []*Key // reused from command to command
+	open int    // how many of them are in use
+
+	// Scratch space, kept so that using it allocates nothing.
+	refs   []arena.Ref
+	peeked object.Object
+	name   []byte
+
+	// Positions in the batch's keys: the next that this request should open, the end of this
+	// request's, and the end of those that have been prefetched.
+	batch                        *Batch
+	nextKey, keysEnd, prefetched int
+}
+
+// Arg returns an argument. Argument 0 is the command's name.
+func (c *Ctx) Arg(i int) []byte { return c.args[i] }
+
+// Args returns the arguments from the ith on.
+func (c *Ctx) Args(i int) [][]byte { return c.args[i:] }
+
+// Argc returns the number of arguments, counting the name.
+func (c *Ctx) Argc() int { return len(c.args) }
+
+// DB returns the client's database.
+func (c *Ctx) DB() *keyspace.DB { return c.Engine.Keyspace.DB(c.Client.DB) }
+
+// Read opens a key in order to return something of its value, which counts as a use of the key
+// and as a hit or a miss. It returns nil if there is no such key.
+func (c *Ctx) Read(name []byte) *object.Object {
+	o := c.Inspect(name)
+	if o != nil {
+		o.SetAccess(c.access)
+	}
+	return o
+}
+
+// Inspect is Read for commands such as TTL and TYPE, which do not count as using the key.
+func (c *Ctx) Inspect(name []byte) *object.Object {
+	k := c.lookup(c.DB(), c.hash(name), name)
+	if !k.countRead() {
+		return nil
+	}
+	return &k.Object
+}
+
+// ReadString is Read for a key that must hold a string.
+func (c *Ctx) ReadString(name []byte) (text []byte, found bool, err error) {
+	o := c.Read(name)
+	if o == nil {
+		return nil, false, nil
+	}
+	if o.Type() != object.TypeString {
+		return nil, false, ErrWrongType
+	}
+	return o.Text(), true, nil
+}
+
+// Write opens a key for changing, whether or not it exists. It is the only way to change one.
+// A key that is changed must not be open twice.
+func (c *Ctx) Write(name []byte) *Key { return c.WriteIn(c.DB(), name) }
+
+// WriteIn is Write for a key in any database.
+func (c *Ctx) WriteIn(db *keyspace.DB, name []byte) *Key {
+	k := c.lookup(db, c.hash(name), name)
+	if k.Exists() {
+		k.SetAccess(c.access)
+	}
+	return k
+}
+
+// CloseKeys ends the use of every open key. It happens by itself after each command. A handler
+// that goes through any number of keys calls it after each, to keep its memory constant.
+func (c *Ctx) CloseKeys() {
+	c.open = 0
+	if len(c.keys) > maxScratch {
+		c.keys = nil
+	}
+}
+
+// IdleSeconds returns how long ago an entry was last used. The count wraps after 194 days.
+func (c *Ctx) IdleSeconds(o *object.Object) int {
+	return int((c.access - o.Access()) & object.AccessMask)
+}
+
+func (c *Ctx) readClock() {
+	c.Now = c.Engine.clock.Read()
+	c.access = uint32(c.Now.Expiry / 1000)
+}
+
+// lookup opens a key, deleting it first if it has expired.
+func (c *Ctx) lookup(db *keyspace.DB, hash uint64, name []byte) *Key {
+	if c.open == len(c.keys) {
+		c.keys = append(c.keys, &Key{ctx: c})
+	}
+	k := c.keys[c.open]
+	c.open++
+	db.Open(&k.Key, hash, name)
+	if k.Exists() && c.isDue(&k.Object) {
+		c.Engine.Stats.ExpiredKeys++
+		k.Delete("expired")
+	}
+	return k
+}
+
+func (c *Ctx) isDue(o *object.Object) bool {
+	deadline := o.Deadline()
+	return deadline != object.NoDeadline && deadline < c.Now.Expiry
+}
+
+// hash returns the hash of a key. When handlers open their keys in the order of the spec, which
+// nearly all do, the batch has it already, and this is the moment to prefetch the keys ahead.
+func (c *Ctx) hash(name []byte) uint64 {
+	b, i := c.batch, c.nextKey
+	if i == c.keysEnd || !sameSlice(name, b.args[b.keys[i]]) {
+		return c.Engine.hasher.Sum(name)
+	}
+	if i >= c.prefetched {
+		c.prefetched = min(i+batchSize, len(b.hashes))
+		if ahead := b.hashes[i:c.prefetched]; len(ahead) > 1 {
+			c.DB().Prefetch(ahead)
+		}
+	}
+	c.nextKey++
+	return b.hashes[i]
+}
+
+func sameSlice(a, b []byte) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }

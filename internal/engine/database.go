@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"miniredisd/internal/arena"
+	"miniredisd/internal/keyspace"
+	"miniredisd/object"
+)
+
+// Scan calls visit for the few keys at a cursor, passing over any that have expired, and returns
+// the next cursor and how many keys it met. See hashtable.Table.Scan for what a whole scan
+// promises. visit must not change the keyspace.
+func (c *Ctx) Scan(cursor uint64, visit func(*object.Object)) (next uint64, met int) {
+	db := c.DB()
+	next, c.refs = db.Scan(cursor, c.refs[:0])
+	for _, ref := range c.refs {
+		if db.Peek(&c.peeked, ref); !c.isDue(&c.peeked) {
+			visit(&c.peeked)
+		}
+	}
+	return next, len(c.refs)
+}
+
+// RandomKey returns the name of a key picked at random, in place.
+func (c *Ctx) RandomKey() (name []byte, found bool) {
+	db := c.DB()
+	for db.Len() > 0 {
+		ref := db.Random(c.Engine.Random)
+		if db.Peek(&c.peeked, ref); !c.isDue(&c.peeked) {
+			return db.Name(ref), true
+		}
+		c.expire(db, ref)
+	}
+	return nil, false
+}
+
+// Flush empties a database. Its memory is freed in the background.
+func (c *Ctx) Flush(db *keyspace.DB) {
+	c.Engine.Stats.Changes += int64(db.Len())
+	c.Engine.Keyspace.Flush(db)
+}
+
+// Swap exchanges the contents of two databases.
+func (c *Ctx) Swap(i, j int) {
+	c.Engine.Stats.Changes++
+	c.Engine.Keyspace.Swap(i, j)
+}
+
+// expire deletes an entry that is due, just as a client's lookup would. It closes all keys.
+func (c *Ctx) expire(db *keyspace.DB, ref arena.Ref) {
+	c.name = append(c.name[:0], db.Name(ref)...) // Observers need it after the entry is gone.
+	c.lookup(db, c.Engine.hasher.Sum(c.name), c.name)
+	c.CloseKeys()
+	if len(c.name) > maxScratch {
+		c.name = nil
+	}
+}

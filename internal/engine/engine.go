@@ -1,0 +1,133 @@
+// Package engine runs commands, one at a time, against a keyspace. It knows nothing of sockets.
+//
+// # Glossary
+//
+//   - A command is a spec and a handler (command.go). The table finds one by name (table.go).
+//   - A request is one call of a command: its arguments, as slices of the client's input.
+//   - A batch is the requests that one client has waiting, up to a few dozen (batch.go).
+//   - The context is what a handler sees: arguments, keys, the time and the reply (ctx.go).
+//   - To commit is to carry out everything that follows from a change to a key (key.go).
+//
+// # The path of a request
+//
+//	Batch.Parse    split the input, look up each command, hash each key      without the lock
+//	Engine.Run     take the lock and read the clock                          once a batch
+//	                 prefetch the keys                                       once for 64 keys
+//	                 call the handler, which opens keys, commits and replies
+//
+// Work that no client waits for is done in short slices by Maintain (background.go).
+package engine
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"log/slog"
+	mathrand "math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"miniredisd/internal/arena"
+	"miniredisd/internal/clock"
+	"miniredisd/internal/config"
+	"miniredisd/internal/hashtable"
+	"miniredisd/internal/keyspace"
+)
+
+// Options are what an engine is made of.
+type Options struct {
+	Config   config.Config
+	Commands *Table
+	Host     Host
+	Logger   *slog.Logger
+	Clock    clock.Clock
+	Arena    *arena.Arena // closed with the engine
+
+	// Seed, unless nil, makes random choices and the order of scans repeat from run to run.
+	Seed *uint64
+}
+
+// A Host is whatever the engine runs in.
+type Host interface {
+	// Shutdown starts stopping the server. It must not wait for the engine.
+	Shutdown()
+}
+
+// An Engine is the state that commands share. Its methods are safe for concurrent use. Its
+// exported fields are for handlers, which run under its lock.
+type Engine struct {
+	Keyspace *keyspace.Keyspace
+	Commands *Table
+	Host     Host
+	Logger   *slog.Logger
+	Random   *mathrand.Rand
+	Stats    Stats
+	Started  time.Time
+	RunID    string
+
+	config atomic.Pointer[config.Config] // replaced whole, so that it can be read without the lock
+	hasher *hashtable.Hasher
+	clock  clock.Clock
+
+	mu           sync.Mutex
+	ctx          Ctx
+	clients      map[int64]*Client
+	lastClientID int64
+	observers    []Observer
+	background   background
+	halted       bool
+}
+
+// New returns an engine with no data.
+func New(options Options) *Engine {
+	hasher, seed := hashtable.NewHasher(), mathrand.Uint64()
+	if options.Seed != nil {
+		hasher, seed = hashtable.NewRepeatableHasher(*options.Seed), *options.Seed
+	}
+	var runID [20]byte
+	_, _ = rand.Read(runID[:]) // It never fails.
+
+	e := &Engine{
+		Keyspace: keyspace.New(options.Arena, hasher, options.Config.Databases),
+		Commands: options.Commands,
+		Host:     options.Host,
+		Logger:   options.Logger,
+		Random:   mathrand.New(mathrand.NewPCG(seed, 0)),
+		Started:  time.Now(),
+		RunID:    hex.EncodeToString(runID[:]),
+		hasher:   hasher,
+		clock:    options.Clock,
+		clients:  map[int64]*Client{},
+	}
+	e.ctx.Engine = e
+	e.SetConfig(options.Config)
+	return e
+}
+
+// Config returns the current settings, which must not be changed in place.
+func (e *Engine) Config() *config.Config { return e.config.Load() }
+
+// SetConfig replaces the settings.
+func (e *Engine) SetConfig(c config.Config) { e.config.Store(&c) }
+
+// Observe adds an observer of changes.
+func (e *Engine) Observe(o Observer) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.observers = append(e.observers, o)
+}
+
+// Check verifies the keyspace.
+func (e *Engine) Check() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.Keyspace.Check()
+}
+
+// Close frees the data. No batch runs afterwards.
+func (e *Engine) Close() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.halted = true
+	e.Keyspace.Close()
+}

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"miniredisd/internal/keyspace"
+	"miniredisd/object"
+)
+
+// An Event names a kind of change, as Redis's keyspace notifications do: "set", "del", "expire".
+type Event string
+
+// An Observer hears of every change to a key. It runs under the engine's lock, must not touch
+// the keyspace, and must copy the name to keep it.
+type Observer interface {
+	KeyChanged(db int, name []byte, event Event)
+}
+
+// A Key is a key that is open for changing. Each method that changes it also commits.
+type Key struct {
+	keyspace.Key
+	ctx *Ctx
+}
+
+// Commit carries out everything that follows from a change to the key.
+func (k *Key) Commit(event Event) {
+	e := k.ctx.Engine
+	e.Stats.Changes++
+	if k.Exists() {
+		k.SetAccess(k.ctx.access)
+	}
+	for _, o := range e.observers {
+		o.KeyChanged(k.DB().Index(), k.Name(), event)
+	}
+}
+
+// Expect returns ErrWrongType if the key exists with another type.
+func (k *Key) Expect(t object.Type) error {
+	if k.Exists() && k.Type() != t {
+		return ErrWrongType
+	}
+	return nil
+}
+
+// ReadString is Ctx.ReadString for a command that goes on to change the key.
+func (k *Key) ReadString() (text []byte, found bool, err error) {
+	if !k.countRead() {
+		return nil, false, nil
+	}
+	if err := k.Expect(object.TypeString); err != nil {
+		return nil, false, err
+	}
+	return k.Text(), true, nil
+}
+
+// SetString replaces the key, whatever it held, with a string and a deadline.
+func (k *Key) SetString(s object.String, deadline int64, event Event) {
+	k.Key.SetString(s, deadline)
+	k.Commit(event)
+}
+
+// UpdateString is SetString that keeps any deadline.
+func (k *Key) UpdateString(s object.String, event Event) {
+	deadline := int64(object.NoDeadline)
+	if k.Exists() {
+		deadline = k.Deadline()
+	}
+	k.SetString(s, deadline, event)
+}
+
+// EditString returns the key's string to be changed in place, first creating it or padding it
+// with zero bytes so that it has at least the given length.
+func (k *Key) EditString(length int, event Event) []byte {
+	if !k.Exists() {
+		k.Key.SetString(object.Text(nil), object.NoDeadline)
+	}
+	text := k.EditText(length)
+	k.Commit(event)
+	return text
+}
+
+// Expire gives a key that exists a deadline, or deletes it if that has passed.
+func (k *Key) Expire(deadline int64) {
+	if deadline <= k.ctx.Now.Expiry {
+		k.Delete("del")
+		return
+	}
+	k.SetDeadline(deadline)
+	k.Commit("expire")
+}
+
+// Persist removes the key's deadline, and reports whether it had one.
+func (k *Key) Persist() bool {
+	if !k.Exists() || k.Deadline() == object.NoDeadline {
+		return false
+	}
+	k.SetDeadline(object.NoDeadline)
+	k.Commit("persist")
+	return true
+}
+
+// Delete removes the key, and reports whether it existed.
+func (k *Key) Delete(event Event) bool {
+	if !k.Exists() {
+		return false
+	}
+	k.Key.Delete()
+	k.Commit(event)
+	return true
+}
+
+// CopyFrom replaces the key with a copy of another.
+func (k *Key) CopyFrom(source *object.Object, event Event) {
+	k.Key.CopyFrom(source)
+	k.Commit(event)
+}
+
+// MoveFrom replaces the key with another, which ceases to exist.
+func (k *Key) MoveFrom(source *Key, sourceEvent, event Event) {
+	k.Key.MoveFrom(&source.Key)
+	source.Commit(sourceEvent)
+	k.Commit(event)
+}
+
+func (k *Key) countRead() (found bool) {
+	if !k.Exists() {
+		k.ctx.Engine.Stats.Misses++
+		return false
+	}
+	k.ctx.Engine.Stats.Hits++
+	return true
+}

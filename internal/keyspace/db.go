@@ -1,0 +1,123 @@
+package keyspace
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"miniredisd/internal/arena"
+	"miniredisd/internal/hashtable"
+	"miniredisd/object"
+)
+
+// A DB is one numbered database.
+type DB struct {
+	keyspace  *Keyspace
+	index     int
+	header    hashtable.Header
+	table     hashtable.Table
+	deadlines deadlineTotals
+}
+
+func newDB(ks *Keyspace, index int) *DB {
+	db := &DB{keyspace: ks, index: index}
+	db.table = hashtable.Table{
+		Header: &db.header, Arena: ks.arena, Hasher: ks.hasher,
+		KeyAt: object.KeyOffset, DeadlineOf: dueAt,
+	}
+	return db
+}
+
+// dueAt says when an entry next needs attention.
+func dueAt(entry []byte) int64 {
+	if deadline := object.DeadlineOf(entry); deadline != object.NoDeadline {
+		return deadline
+	}
+	return hashtable.Never
+}
+
+// Index returns the database's number.
+func (db *DB) Index() int { return db.index }
+
+// Len returns the number of keys, with those that are due but not yet removed.
+func (db *DB) Len() int { return db.header.Len() }
+
+// Overhead returns the bytes that the table takes, apart from its entries.
+func (db *DB) Overhead() int { return db.table.Footprint() }
+
+// Open makes k the key with a name and its hash, whether or not it exists. The name must stay
+// unchanged while k is in use.
+func (db *DB) Open(k *Key, hash uint64, name []byte) {
+	k.db, k.hash, k.name = db, hash, name
+	if ref := db.table.Find(hash, name); ref != 0 {
+		k.Object.Open(db.table.Arena, ref, db)
+	} else {
+		k.Close()
+	}
+}
+
+// Name returns the key of an entry that Scan, Random or Sweep gave, in place.
+func (db *DB) Name(ref arena.Ref) []byte { return db.table.Key(ref) }
+
+// Peek opens an entry that Scan, Random or Sweep gave, for reading.
+func (db *DB) Peek(o *object.Object, ref arena.Ref) { o.Open(db.table.Arena, ref, nil) }
+
+// Moved implements arena.Owner, for entries that change size.
+func (db *DB) Moved(from, to arena.Ref) { db.table.Replace(db.table.Hash(to), from, to) }
+
+// Prefetch starts loading the keys with the given hashes, in three rounds: buckets, entries,
+// values. Each round needs what the one before it loaded, but within a round the loads overlap,
+// so a whole batch waits for memory about as long as one key would.
+func (db *DB) Prefetch(hashes []uint64) {
+	for _, hash := range hashes {
+		db.table.PrefetchBucket(hash)
+	}
+	refs := db.keyspace.refs[:0]
+	for _, hash := range hashes {
+		if ref := db.table.PrefetchEntry(hash); ref != 0 {
+			refs = append(refs, ref)
+		}
+	}
+	for _, ref := range refs {
+		object.PrefetchValue(db.table.Arena, ref)
+	}
+	db.keyspace.refs = refs
+}
+
+// Scan appends a few entries and returns the next cursor. See hashtable.Table.Scan.
+func (db *DB) Scan(cursor uint64, refs []arena.Ref) (next uint64, _ []arena.Ref) {
+	return db.table.Scan(cursor, refs)
+}
+
+// Random returns an entry picked at random, or zero if there is none.
+func (db *DB) Random(random *rand.Rand) arena.Ref { return db.table.Random(random) }
+
+// Sweep appends some entries that are due, which the caller must delete, and returns the next
+// cursor. See hashtable.Table.Sweep.
+func (db *DB) Sweep(cursor int, now int64, due []arena.Ref) (next int, _ []arena.Ref) {
+	return db.table.Sweep(cursor, now, due)
+}
+
+// Volatile returns the number of keys with a deadline, and the mean of those deadlines.
+func (db *DB) Volatile() (count int, mean int64) { return db.deadlines.count, db.deadlines.mean() }
+
+// check verifies the database and returns the bytes that it owns.
+func (db *DB) check() (int64, error) {
+	if err := db.table.Check(); err != nil {
+		return 0, err
+	}
+	size := int64(db.Overhead())
+	var deadlines deadlineTotals
+	var entry object.Object
+	for ref := range db.table.All() {
+		db.Peek(&entry, ref)
+		if err := entry.Check(); err != nil {
+			return 0, err
+		}
+		size += int64(entry.Footprint())
+		deadlines.change(object.NoDeadline, entry.Deadline())
+	}
+	if deadlines != db.deadlines {
+		return 0, fmt.Errorf("keyspace: the deadlines total %v, but %v is recorded", deadlines, db.deadlines)
+	}
+	return size, nil
+}

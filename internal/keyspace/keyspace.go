@@ -1,0 +1,135 @@
+// Package keyspace holds the data: numbered databases of entries, in one arena.
+//
+// It stores deadlines and finds the keys that are due, but it reads no clock and tells nobody of
+// a change. Deciding that a key has expired, and everything that follows from a change, is the
+// engine's job.
+package keyspace
+
+import (
+	"fmt"
+	"iter"
+
+	"miniredisd/internal/arena"
+	"miniredisd/internal/hashtable"
+	"miniredisd/object"
+)
+
+// A Keyspace is a set of databases.
+type Keyspace struct {
+	arena  *arena.Arena
+	hasher *hashtable.Hasher
+	dbs    []*DB // each made on first use
+
+	flushed []*DB // emptied for their users, and waiting to be freed
+	refs    []arena.Ref
+}
+
+// New returns an empty keyspace, which owns the arena from now on.
+func New(a *arena.Arena, hasher *hashtable.Hasher, databases int) *Keyspace {
+	return &Keyspace{arena: a, hasher: hasher, dbs: make([]*DB, databases)}
+}
+
+// Arena returns the arena that holds the data.
+func (ks *Keyspace) Arena() *arena.Arena { return ks.arena }
+
+// Databases returns the number of databases.
+func (ks *Keyspace) Databases() int { return len(ks.dbs) }
+
+// DB returns a database. The result is out of date after Flush.
+func (ks *Keyspace) DB(index int) *DB {
+	if ks.dbs[index] == nil {
+		ks.dbs[index] = newDB(ks, index)
+	}
+	return ks.dbs[index]
+}
+
+// NextInUse returns the first database from a number on that holds keys, or nil.
+func (ks *Keyspace) NextInUse(index int) *DB {
+	for _, db := range ks.dbs[index:] {
+		if db != nil && db.Len() > 0 {
+			return db
+		}
+	}
+	return nil
+}
+
+// InUse yields the databases that hold keys, in order.
+func (ks *Keyspace) InUse() iter.Seq[*DB] {
+	return func(yield func(*DB) bool) {
+		for db := ks.NextInUse(0); db != nil && yield(db); {
+			db = ks.NextInUse(db.index + 1)
+		}
+	}
+}
+
+// Swap exchanges the contents of two databases.
+func (ks *Keyspace) Swap(i, j int) {
+	a, b := ks.DB(i), ks.DB(j)
+	ks.dbs[i], ks.dbs[j] = b, a
+	a.index, b.index = j, i
+}
+
+// Flush empties a database at once, however large. Reclaim frees the memory.
+func (ks *Keyspace) Flush(db *DB) {
+	ks.flushed = append(ks.flushed, db)
+	ks.dbs[db.index] = nil
+}
+
+// Reclaim frees a bounded amount of discarded data, and reports whether more is left.
+func (ks *Keyspace) Reclaim() (more bool) {
+	const entriesPerCall = 256
+	if len(ks.flushed) == 0 {
+		return false
+	}
+	last := len(ks.flushed) - 1
+	ks.refs, more = ks.refs[:0], true
+	for more && len(ks.refs) < entriesPerCall {
+		ks.refs, more = ks.flushed[last].table.Dismantle(ks.refs)
+	}
+	if !more {
+		ks.flushed[last] = nil
+		ks.flushed = ks.flushed[:last]
+	}
+	for _, ref := range ks.refs {
+		var entry object.Object
+		entry.Open(ks.arena, ref, nil)
+		entry.FreeValue()
+		ks.arena.Free(ref)
+	}
+	return len(ks.flushed) > 0
+}
+
+// Unreclaimed returns the number of discarded entries that are still to be freed.
+func (ks *Keyspace) Unreclaimed() int {
+	n := 0
+	for _, db := range ks.flushed {
+		n += db.Len()
+	}
+	return n
+}
+
+// Check verifies every structure, and that they account for each byte in use: nothing has
+// leaked, and nothing is owned twice. It finishes any reclaiming first.
+func (ks *Keyspace) Check() error {
+	for ks.Reclaim() {
+	}
+	var owned int64
+	for db := range ks.InUse() {
+		size, err := db.check()
+		if err != nil {
+			return fmt.Errorf("database %d: %w", db.index, err)
+		}
+		owned += size
+	}
+	if owned != ks.arena.Used() {
+		return fmt.Errorf("keyspace: keys own %d bytes, but %d are in use", owned, ks.arena.Used())
+	}
+	return ks.arena.Check()
+}
+
+// Close frees all the data. The keyspace must not be used afterwards.
+func (ks *Keyspace) Close() {
+	ks.arena.Close()
+	clear(ks.dbs)
+	ks.flushed = nil
+}
