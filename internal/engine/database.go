@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"iter"
+
 	"miniredisd/internal/arena"
 	"miniredisd/internal/keyspace"
 	"miniredisd/object"
@@ -18,6 +20,18 @@ func (c *Ctx) Scan(cursor uint64, visit func(*object.Object)) (next uint64, met 
 		}
 	}
 	return next, len(c.refs)
+}
+
+// All yields every key that has not expired. The keyspace must not change meanwhile.
+func (c *Ctx) All() iter.Seq[*object.Object] {
+	return func(yield func(*object.Object) bool) {
+		db := c.DB()
+		for ref := range db.All() {
+			if db.Peek(&c.peeked, ref); !c.isDue(&c.peeked) && !yield(&c.peeked) {
+				return
+			}
+		}
+	}
 }
 
 // RandomKey returns the name of a key picked at random, in place.

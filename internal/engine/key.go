@@ -22,12 +22,15 @@ type Key struct {
 
 // Commit carries out everything that follows from a change to the key.
 func (k *Key) Commit(event Event) {
-	e := k.ctx.Engine
-	e.Stats.Changes++
+	k.ctx.Engine.Stats.Changes++
 	if k.Exists() {
 		k.SetAccess(k.ctx.access)
 	}
-	for _, o := range e.observers {
+	k.notify(event)
+}
+
+func (k *Key) notify(event Event) {
+	for _, o := range k.ctx.Engine.observers {
 		o.KeyChanged(k.DB().Index(), k.Name(), event)
 	}
 }
@@ -51,10 +54,18 @@ func (k *Key) ReadString() (text []byte, found bool, err error) {
 	return k.Text(), true, nil
 }
 
-// SetString replaces the key, whatever it held, with a string and a deadline.
+// SetString replaces the key, whatever it held, with a string and a deadline. If that has
+// passed, it deletes the key.
 func (k *Key) SetString(s object.String, deadline int64, event Event) {
+	if deadline != object.NoDeadline && deadline < k.ctx.Now.Expiry {
+		k.Delete("del")
+		return
+	}
 	k.Key.SetString(s, deadline)
 	k.Commit(event)
+	if deadline != object.NoDeadline {
+		k.notify("expire")
+	}
 }
 
 // UpdateString is SetString that keeps any deadline.
@@ -63,7 +74,8 @@ func (k *Key) UpdateString(s object.String, event Event) {
 	if k.Exists() {
 		deadline = k.Deadline()
 	}
-	k.SetString(s, deadline, event)
+	k.Key.SetString(s, deadline)
+	k.Commit(event)
 }
 
 // EditString returns the key's string to be changed in place, first creating it or padding it

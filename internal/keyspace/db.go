@@ -2,6 +2,7 @@ package keyspace
 
 import (
 	"fmt"
+	"iter"
 	"math/rand/v2"
 
 	"miniredisd/internal/arena"
@@ -55,10 +56,10 @@ func (db *DB) Open(k *Key, hash uint64, name []byte) {
 	}
 }
 
-// Name returns the key of an entry that Scan, Random or Sweep gave, in place.
+// Name returns the key of an entry that All, Scan, Random or Sweep gave, in place.
 func (db *DB) Name(ref arena.Ref) []byte { return db.table.Key(ref) }
 
-// Peek opens an entry that Scan, Random or Sweep gave, for reading.
+// Peek opens an entry that All, Scan, Random or Sweep gave, for reading.
 func (db *DB) Peek(o *object.Object, ref arena.Ref) { o.Open(db.table.Arena, ref, nil) }
 
 // Moved implements arena.Owner, for entries that change size.
@@ -87,6 +88,9 @@ func (db *DB) Prefetch(hashes []uint64) {
 func (db *DB) Scan(cursor uint64, refs []arena.Ref) (next uint64, _ []arena.Ref) {
 	return db.table.Scan(cursor, refs)
 }
+
+// All yields every entry. The database must not change meanwhile.
+func (db *DB) All() iter.Seq[arena.Ref] { return db.table.All() }
 
 // Random returns an entry picked at random, or zero if there is none.
 func (db *DB) Random(random *rand.Rand) arena.Ref { return db.table.Random(random) }

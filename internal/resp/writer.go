@@ -133,6 +133,12 @@ func (w *Writer) Map(n int) error {
 	return nil
 }
 
+// Field writes a key of a map, and returns w to write its value to.
+func (w *Writer) Field(name string) *Writer {
+	w.BulkString(name)
+	return w
+}
+
 // Set starts a set of n replies.
 func (w *Writer) Set(n int) error {
 	if !w.RESP3 {
@@ -140,17 +146,6 @@ func (w *Writer) Set(n int) error {
 	}
 	w.header('~', n)
 	return nil
-}
-
-// Prepend writes a header whose count was not known in time. It puts what write writes before
-// everything written since Len returned at.
-func (w *Writer) Prepend(at int, write func()) {
-	end := len(w.buffer)
-	write()
-	var room [64]byte
-	header := append(room[:0], w.buffer[end:]...)
-	copy(w.buffer[at+len(header):], w.buffer[at:end])
-	copy(w.buffer[at:], header)
 }
 
 func (w *Writer) header(kind byte, n int) {

@@ -1,0 +1,57 @@
+// Miniredisd is an in-memory server that Redis clients can talk to.
+//
+// Run it with --help for its settings.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"miniredisd/internal/config"
+	"miniredisd/internal/version"
+	"miniredisd/server"
+)
+
+func main() {
+	args := os.Args[1:]
+	switch {
+	case slices.Contains(args, "--help") || slices.Equal(args, []string{"-h"}):
+		fmt.Print(config.Usage())
+	case slices.Contains(args, "--version") || slices.Equal(args, []string{"-v"}):
+		fmt.Printf("miniredisd %s (answers as Redis %s; %s %s/%s)\n",
+			version.Server, version.Redis, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	default:
+		if err := serve(args); err != nil {
+			fmt.Fprintln(os.Stderr, "miniredisd:", err)
+			os.Exit(1)
+		}
+	}
+}
+
+// serve runs a server until a signal or the SHUTDOWN command stops it.
+func serve(args []string) error {
+	// With one thread for Go code, the busy event loop would keep every other goroutine waiting
+	// for milliseconds at a time, even though the system could run them on the same core.
+	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
+
+	interrupted, stopListening := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stopListening()
+
+	logger := slog.New(slog.NewTextHandler(os.Stdout, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	s, err := server.Start(server.Options{Args: args, Logger: logger})
+	if err != nil {
+		return err
+	}
+	select {
+	case <-interrupted.Done():
+		stopListening() // A second signal now ends the process at once.
+	case <-s.Done():
+	}
+	return s.Stop(context.Background())
+}

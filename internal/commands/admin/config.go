@@ -1,0 +1,58 @@
+package admin
+
+import (
+	"miniredisd/internal/commands/help"
+	"miniredisd/internal/engine"
+	"miniredisd/internal/glob"
+)
+
+func configCommands() []engine.Command {
+	const allNodes = "request_policy:all_nodes response_policy:all_succeeded"
+	return []engine.Command{{
+		Name: "config", Since: "2.0.0", Summary: "Reads and changes settings.", Arity: -2,
+		Subcommands: []engine.Command{{
+			Name: "get", Syntax: "parameter [parameter ...]", Since: "2.0.0",
+			Summary: "Reads the settings whose names match any of the patterns.",
+			Arity:   -3, Flags: operator,
+			Run: configGet,
+		}, {
+			Name: "set", Syntax: "parameter value [parameter value ...]", Since: "2.0.0",
+			Summary: "Changes several settings, or none if any is refused.",
+			Arity:   -4, Flags: operator, Tips: allNodes,
+			Run: configSet,
+		}, {
+			Name: "resetstat", Since: "2.0.0",
+			Summary: "Sets the counters in INFO back to zero.",
+			Arity:   2, Flags: operator, Tips: allNodes,
+			Run: resetStat,
+		}, help.Subcommand("5.0.0")},
+	}}
+}
+
+func configGet(c *engine.Ctx) error {
+	for _, pattern := range c.Args(2) {
+		if err := glob.Check(pattern); err != nil {
+			return err
+		}
+	}
+	pairs := c.Engine.Config().Get(c.Args(2))
+	c.Reply.Map(len(pairs))
+	for _, pair := range pairs {
+		c.Reply.Field(pair.Name).BulkString(pair.Value)
+	}
+	return nil
+}
+
+func configSet(c *engine.Ctx) error {
+	changed := *c.Engine.Config()
+	if err := changed.Set(c.Args(2)); err != nil {
+		return err
+	}
+	c.Engine.SetConfig(changed)
+	return c.Reply.OK()
+}
+
+func resetStat(c *engine.Ctx) error {
+	c.Engine.Stats.Reset()
+	return c.Reply.OK()
+}

@@ -1,0 +1,146 @@
+package admin
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"miniredisd/internal/engine"
+	"miniredisd/internal/process"
+	"miniredisd/internal/spec"
+	"miniredisd/internal/version"
+)
+
+func infoCommands() []engine.Command {
+	return []engine.Command{{
+		Name: "info", Syntax: "[section [section ...]]", Since: "1.0.0",
+		Summary: "Reports on the server, as lines of name:value.",
+		Arity:   -1, Flags: anyState, Categories: spec.CatDangerous,
+		Tips: "nondeterministic_output request_policy:all_shards response_policy:special",
+		Run:  info,
+	}}
+}
+
+type infoSection struct {
+	title string
+	write func(*engine.Ctx, *report)
+}
+
+func infoSections() []infoSection {
+	return []infoSection{
+		{"Server", serverInfo},
+		{"Clients", clientsInfo},
+		{"Memory", memoryInfo},
+		{"Persistence", persistenceInfo},
+		{"Stats", statsInfo},
+		{"Replication", replicationInfo},
+		{"CPU", cpuInfo},
+		{"Cluster", clusterInfo},
+		{"Keyspace", keyspaceInfo},
+	}
+}
+
+func info(c *engine.Ctx) error {
+	asked := func(name string) bool {
+		return slices.ContainsFunc(c.Args(1), func(arg []byte) bool { return engine.Is(arg, name) })
+	}
+	all := c.Argc() == 1 || asked("default") || asked("all") || asked("everything")
+
+	var r report
+	for _, section := range infoSections() {
+		if all || asked(strings.ToLower(section.title)) {
+			r.heading(section.title)
+			section.write(c, &r)
+		}
+	}
+	return c.Reply.Text(r.String())
+}
+
+func serverInfo(c *engine.Ctx, r *report) {
+	e := c.Engine
+	uptime := int64(time.Since(e.Started).Seconds())
+	r.text("redis_version", version.Redis)
+	r.text("server_name", "miniredisd")
+	r.text("miniredisd_version", version.Server)
+	r.text("redis_mode", "standalone")
+	r.text("os", runtime.GOOS+" "+runtime.GOARCH)
+	r.int("arch_bits", strconv.IntSize)
+	r.text("go_version", runtime.Version())
+	r.int("process_id", os.Getpid())
+	r.text("run_id", e.RunID)
+	r.int("tcp_port", e.Config().Port)
+	r.int64("server_time_usec", c.Now.Wall.UnixMicro())
+	r.int64("uptime_in_seconds", uptime)
+	r.int64("uptime_in_days", uptime/(24*60*60))
+	r.int("hz", e.Config().Hz)
+	r.int("configured_hz", e.Config().Hz)
+}
+
+func clientsInfo(c *engine.Ctx, r *report) {
+	r.int("connected_clients", c.Clients())
+	r.int("maxclients", c.Engine.Config().MaxClients)
+}
+
+func memoryInfo(c *engine.Ctx, r *report) {
+	e := c.Engine
+	arena := e.Keyspace.Arena()
+	e.Stats.PeakMemory = max(e.Stats.PeakMemory, arena.Used())
+	r.size("used_memory", arena.Used())
+	if resident, ok := process.Resident(); ok {
+		r.size("used_memory_rss", resident)
+	}
+	r.size("used_memory_peak", e.Stats.PeakMemory)
+	r.int64("allocator_allocated", arena.Used())
+	r.int64("allocator_active", arena.Reserved())
+	r.size("maxmemory", 0)
+	r.text("maxmemory_policy", "noeviction")
+	r.int("lazyfree_pending_objects", e.Keyspace.Unreclaimed())
+}
+
+func persistenceInfo(c *engine.Ctx, r *report) {
+	r.int("loading", 0)
+	r.int64("rdb_changes_since_last_save", c.Engine.Stats.Changes)
+	r.int("aof_enabled", 0)
+}
+
+func statsInfo(c *engine.Ctx, r *report) {
+	s := &c.Engine.Stats
+	r.int64("total_connections_received", s.Connections)
+	r.int64("total_commands_processed", s.Commands)
+	r.int64("instantaneous_ops_per_sec", s.OpsPerSecond)
+	r.int64("total_net_input_bytes", s.Traffic.BytesIn.Load())
+	r.int64("total_net_output_bytes", s.Traffic.BytesOut.Load())
+	r.int64("rejected_connections", s.RejectedConnections)
+	r.int64("expired_keys", s.ExpiredKeys)
+	r.int64("keyspace_hits", s.Hits)
+	r.int64("keyspace_misses", s.Misses)
+	r.int64("total_error_replies", s.ErrorReplies)
+	r.int64("client_query_buffer_limit_disconnections", s.Traffic.InputLimitHit.Load())
+	r.int64("client_output_buffer_limit_disconnections", s.Traffic.OutputLimitHit.Load())
+}
+
+func replicationInfo(_ *engine.Ctx, r *report) {
+	r.text("role", "master")
+	r.int("connected_slaves", 0)
+}
+
+func cpuInfo(_ *engine.Ctx, r *report) {
+	if user, system, ok := process.CPUTime(); ok {
+		r.text("used_cpu_sys", fmt.Sprintf("%.6f", system.Seconds()))
+		r.text("used_cpu_user", fmt.Sprintf("%.6f", user.Seconds()))
+	}
+}
+
+func clusterInfo(_ *engine.Ctx, r *report) { r.int("cluster_enabled", 0) }
+
+func keyspaceInfo(c *engine.Ctx, r *report) {
+	for db := range c.Engine.Keyspace.InUse() {
+		volatile, meanDeadline := db.Volatile()
+		r.text("db"+strconv.Itoa(db.Index()),
+			fmt.Sprintf("keys=%d,expires=%d,avg_ttl=%d", db.Len(), volatile, max(0, meanDeadline-c.Now.Expiry)))
+	}
+}

@@ -1,0 +1,60 @@
+package admin
+
+import (
+	"strconv"
+
+	"miniredisd/internal/commands/args"
+	"miniredisd/internal/engine"
+	"miniredisd/internal/spec"
+)
+
+func processCommands() []engine.Command {
+	return []engine.Command{{
+		Name: "time", Since: "2.6.0",
+		Summary: "Gives the server's time, as seconds since 1970 and microseconds.",
+		Arity:   1, Flags: anyState | spec.Fast, Tips: "nondeterministic_output",
+		Run: timeNow,
+	}, {
+		Name: "shutdown", Syntax: "[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]", Since: "1.0.0",
+		Summary: "Stops the server.",
+		Arity:   -1, Flags: operator | spec.NoMulti | spec.AllowBusy,
+		Run: shutdown,
+	}}
+}
+
+func timeNow(c *engine.Ctx) error {
+	c.Reply.Array(2)
+	c.Reply.BulkString(strconv.FormatInt(c.Now.Wall.Unix(), 10))
+	return c.Reply.BulkString(strconv.Itoa(c.Now.Wall.Nanosecond() / 1000))
+}
+
+func shutdown(c *engine.Ctx) error {
+	var save, noSave, now, force, abort bool
+	for options := args.Options(c.Args(1)); options.More(); {
+		switch {
+		case !noSave && options.Flag("save"):
+			save = true
+		case !save && options.Flag("nosave"):
+			noSave = true
+		case options.Flag("now"):
+			now = true
+		case options.Flag("force"):
+			force = true
+		case options.Flag("abort"):
+			abort = true
+		default:
+			return args.ErrSyntax
+		}
+	}
+	switch {
+	case abort && (save || noSave || now || force):
+		return args.ErrSyntax
+	case abort:
+		return engine.Error("ERR No shutdown in progress.")
+	case save && !force:
+		c.Engine.Logger.Warn("not stopping: SHUTDOWN asked to save, but the data is kept in memory only")
+		return engine.Error("ERR Errors trying to SHUTDOWN. Check logs.")
+	}
+	c.Shutdown() // The closed connection is the reply.
+	return nil
+}

@@ -1,0 +1,33 @@
+package admin
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A report is the text of INFO.
+type report struct{ strings.Builder }
+
+func (r *report) heading(title string) {
+	if r.Len() > 0 {
+		r.WriteString("\r\n")
+	}
+	r.WriteString("# " + title + "\r\n")
+}
+
+func (r *report) text(name, value string)    { r.WriteString(name + ":" + value + "\r\n") }
+func (r *report) int(name string, n int)     { r.int64(name, int64(n)) }
+func (r *report) int64(name string, n int64) { r.text(name, strconv.FormatInt(n, 10)) }
+
+// size writes a number of bytes twice: exactly, and for people.
+func (r *report) size(name string, n int64) {
+	r.int64(name, n)
+	human := fmt.Sprintf("%dB", n)
+	for i, unit := range "KMGTP" {
+		if scale := int64(1) << (10 * (i + 1)); n >= scale {
+			human = fmt.Sprintf("%.2f%c", float64(n)/float64(scale), unit)
+		}
+	}
+	r.text(name+"_human", human)
+}

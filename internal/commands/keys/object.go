@@ -1,0 +1,41 @@
+package keys
+
+import (
+	"miniredisd/internal/commands/help"
+	"miniredisd/internal/engine"
+	"miniredisd/internal/spec"
+	"miniredisd/object"
+)
+
+const errNoFrequency = engine.Error("ERR An LFU maxmemory policy is not selected, access frequency not tracked. " +
+	"Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.")
+
+func objectCommands() []engine.Command {
+	subcommand := func(name, since, summary string, reply func(*engine.Ctx, *object.Object) error) engine.Command {
+		return engine.Command{
+			Name: name, Syntax: "key", Since: since, Summary: summary,
+			Arity: 3, Flags: spec.ReadOnly, Keys: spec.Key(2, spec.RO), Tips: "nondeterministic_output",
+			Run: func(c *engine.Ctx) error {
+				o := c.Inspect(c.Arg(2))
+				if o == nil {
+					return c.Reply.Null()
+				}
+				return reply(c, o)
+			},
+		}
+	}
+	return []engine.Command{{
+		Name: "object", Since: "2.2.3", Summary: "Looks at how a key is stored.", Arity: -2,
+		Subcommands: []engine.Command{
+			subcommand("encoding", "2.2.3", "Names the layout of a key's value.",
+				func(c *engine.Ctx, o *object.Object) error { return c.Reply.BulkString(o.Encoding()) }),
+			subcommand("idletime", "2.2.3", "Gives the seconds since a key was last used.",
+				func(c *engine.Ctx, o *object.Object) error { return c.Reply.Int(c.IdleSeconds(o)) }),
+			subcommand("freq", "4.0.0", "Gives a key's usage counter, which only an LFU eviction policy keeps.",
+				func(*engine.Ctx, *object.Object) error { return errNoFrequency }),
+			subcommand("refcount", "2.2.3", "Gives 1, as no value is shared between keys.",
+				func(c *engine.Ctx, _ *object.Object) error { return c.Reply.Int(1) }),
+			help.Subcommand("6.2.0"),
+		},
+	}}
+}

@@ -1,0 +1,83 @@
+package poll
+
+import (
+	"errors"
+	"io"
+	"net"
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Socket is a file descriptor in non-blocking mode.
+type Socket int32
+
+// Adopt takes over the socket of a listener, which it closes.
+func Adopt(listener *net.TCPListener) (Socket, error) {
+	raw, err := listener.SyscallConn()
+	if err != nil {
+		return 0, err
+	}
+	var fd int
+	var dupErr error
+	err = raw.Control(func(original uintptr) { fd, dupErr = unix.FcntlInt(original, unix.F_DUPFD_CLOEXEC, 0) })
+	if err = errors.Join(err, dupErr); err != nil {
+		return 0, err
+	}
+	// Accepted sockets inherit these. Probes find peers that have vanished, after about as long
+	// as Redis's default.
+	err = errors.Join(
+		listener.Close(),
+		unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1),
+		unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_KEEPALIVE, 1),
+		unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_KEEPIDLE, 300),
+	)
+	if err != nil {
+		Socket(fd).Close()
+	}
+	return Socket(fd), err
+}
+
+// Accept returns a new connection to a listening socket, if one is waiting.
+func (s Socket) Accept() (_ Socket, ok bool, err error) {
+	fd, _, errno := unix.RawSyscall6(unix.SYS_ACCEPT4, uintptr(s), 0, 0, unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0, 0)
+	if errno == 0 || errno == unix.EAGAIN || errno == unix.ECONNABORTED {
+		return Socket(fd), errno == 0, nil
+	}
+	return 0, false, os.NewSyscallError("accept4", errno)
+}
+
+// Read reads what has arrived, which may be nothing. At the end of the input it returns io.EOF.
+func (s Socket) Read(b []byte) (int, error) {
+	n, errno := s.transfer(unix.SYS_RECVFROM, b, 0)
+	if n == 0 && errno == 0 {
+		return 0, io.EOF
+	}
+	return n, failure(errno)
+}
+
+// Write writes as much as there is room for, which may be nothing.
+func (s Socket) Write(b []byte) (int, error) {
+	n, errno := s.transfer(unix.SYS_SENDTO, b, unix.MSG_NOSIGNAL)
+	return n, failure(errno)
+}
+
+// transfer makes the call without telling Go's scheduler, which is safe since it cannot block.
+func (s Socket) transfer(call uintptr, b []byte, flags uintptr) (int, unix.Errno) {
+	n, _, errno := unix.RawSyscall6(call, uintptr(s), uintptr(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b)), flags, 0, 0)
+	return max(int(n), 0), errno
+}
+
+func failure(errno unix.Errno) error {
+	if errno == 0 || errno == unix.EAGAIN || errno == unix.EINTR {
+		return nil
+	}
+	return errno
+}
+
+// CloseWrite tells the peer that nothing more will be sent.
+func (s Socket) CloseWrite() error { return unix.Shutdown(int(s), unix.SHUT_WR) }
+
+// Close closes the socket.
+func (s Socket) Close() { _ = unix.Close(int(s)) } // The descriptor is freed even after an error.

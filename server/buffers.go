@@ -1,0 +1,78 @@
+package server
+
+import (
+	"bytes"
+	"sync"
+
+	"miniredisd/internal/engine"
+)
+
+// An idle connection holds no buffer. It borrows one only while part of a request has arrived or
+// replies are waiting for room in its socket.
+
+// maxReused is the largest buffer that is worth keeping for another use.
+const maxReused = 4 << 20
+
+type bufferPool struct{ pool sync.Pool }
+
+func (p *bufferPool) get() *bytes.Buffer {
+	if b, ok := p.pool.Get().(*bytes.Buffer); ok {
+		return b
+	}
+	return new(bytes.Buffer)
+}
+
+func (p *bufferPool) put(b *bytes.Buffer) {
+	if b.Cap() <= maxReused {
+		b.Reset()
+		p.pool.Put(b)
+	}
+}
+
+// A workspace is the scratch memory for serving a connection's turn.
+type workspace struct {
+	batch   engine.Batch
+	replies []byte
+}
+
+// A replyQueue is replies waiting to be sent. It is a list of buffers rather than one, so that
+// adding to a long queue never copies it.
+type replyQueue struct {
+	pool    *bufferPool
+	buffers []*bytes.Buffer
+	size    int
+}
+
+// add queues a copy of replies, or replies itself if a workspace would not reuse that much.
+func (q *replyQueue) add(replies []byte) {
+	q.size += len(replies)
+	last := len(q.buffers) - 1
+	switch {
+	case len(replies) > maxReused:
+		q.buffers = append(q.buffers, bytes.NewBuffer(replies))
+		return
+	case last < 0 || q.buffers[last].Len()+len(replies) > engine.ReplyQuota:
+		q.buffers = append(q.buffers, q.pool.get())
+		last++
+	}
+	q.buffers[last].Write(replies)
+}
+
+// front returns the next bytes to send, up to a bound. They are valid until the queue changes.
+func (q *replyQueue) front() []byte {
+	next := q.buffers[0].Bytes()
+	return next[:min(len(next), maxWrite)]
+}
+
+// advance removes n bytes of those that front returned.
+func (q *replyQueue) advance(n int) {
+	q.size -= n
+	first := q.buffers[0]
+	if first.Next(n); first.Len() == 0 {
+		q.pool.put(first)
+		q.buffers[0] = nil
+		q.buffers = q.buffers[1:]
+	}
+}
+
+func (q *replyQueue) clear() { q.buffers, q.size = nil, 0 }

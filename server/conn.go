@@ -1,0 +1,179 @@
+package server
+
+import (
+	"bytes"
+	"time"
+
+	"miniredisd/internal/engine"
+)
+
+const (
+	// maxWrite bounds one system call, and so how long one client's replies hold up the others.
+	maxWrite = 1 << 20
+
+	// While a client is working through a backlog of replies, its next requests wait, and stay
+	// in its socket. So a pipeline may ask for far more than the output limit. But a client may
+	// also be sending its whole pipeline before it reads. Once it has read nothing for
+	// patience, its requests run and the backlog grows, up to the limit.
+	patience = 250 * time.Millisecond
+
+	// Closing a socket with unread input resets the connection, which can destroy the last
+	// replies on their way. So the server half-closes, and discards input for up to linger.
+	linger = time.Second
+
+	// acceptPause is the wait after failing to accept, as when out of file descriptors.
+	acceptPause = 100 * time.Millisecond
+)
+
+// A conn is the state of a connection, whichever transport carries it.
+type conn struct {
+	server *Server
+	client *engine.Client // nil once no more requests will run
+
+	input  *bytes.Buffer // received but not yet run; nil if there is none
+	unrun  bool          // input may hold whole requests, which the last turn did not get to
+	output replyQueue
+
+	lastSent  time.Time // when the backlog began, or last shrank
+	overSince time.Time // when the backlog passed the soft limit
+
+	deaf    bool // writing has failed. What the client sent still runs, unanswered.
+	aborted bool // a limit was passed. Hang up at once.
+}
+
+// open starts serving a connection, or queues the reason why not.
+func (c *conn) open(s *Server) {
+	c.server, c.output.pool = s, &s.buffers
+	var err error
+	if c.client, err = s.engine.Connect(); err != nil {
+		c.queue([]byte("-" + err.Error() + "\r\n"))
+	}
+}
+
+// finish ends the running of requests. Replies may still be waiting.
+func (c *conn) finish() {
+	if c.client != nil {
+		c.server.engine.Disconnect(c.client)
+		c.client, c.input, c.unrun = nil, nil, false
+	}
+}
+
+func (c *conn) finished() bool { return c.client == nil }
+
+// turn runs the requests that were held back and those in data, until their replies reach the
+// quota. It returns the replies, which are valid until the workspace is used again.
+func (c *conn) turn(w *workspace, data []byte) (replies []byte) {
+	if c.finished() {
+		return nil
+	}
+	traffic := &c.server.engine.Stats.Traffic
+	traffic.BytesIn.Add(int64(len(data)))
+	if c.input != nil {
+		c.input.Write(data)
+		data = c.input.Bytes()
+	}
+
+	consumed, outcome := 0, engine.Outcome{Output: w.replies[:0]}
+	for !outcome.Close && len(outcome.Output) < engine.ReplyQuota && w.batch.Parse(c.client, data[consumed:]) {
+		outcome = c.server.engine.Run(c.client, &w.batch, outcome.Output)
+		consumed += outcome.Consumed
+	}
+	if replies = outcome.Output; cap(replies) <= maxReused {
+		w.replies = replies
+	}
+	if len(data) > maxReused {
+		w.batch.Release()
+	}
+
+	c.hold(data[consumed:])
+	c.unrun = c.input != nil && len(replies) >= engine.ReplyQuota
+	switch {
+	case outcome.Overflow:
+		traffic.OutputLimitHit.Add(1)
+		c.abort("client-output-buffer-limit")
+		return nil
+	case int64(len(data)-consumed) > c.server.engine.Config().ClientQueryBufferLimit:
+		traffic.InputLimitHit.Add(1)
+		c.abort("client-query-buffer-limit")
+	case outcome.Close:
+		c.finish()
+	}
+	return replies
+}
+
+// hold keeps the input that a turn left over.
+func (c *conn) hold(rest []byte) {
+	switch {
+	case c.input == nil && len(rest) > 0:
+		c.input = c.server.buffers.get()
+		c.input.Write(rest)
+	case c.input == nil:
+	case len(rest) == 0 || c.input.Cap() > max(maxReused, 8*len(rest)):
+		old := c.input
+		c.input = nil
+		c.hold(rest)
+		c.server.buffers.put(old)
+	default:
+		c.input.Next(c.input.Len() - len(rest))
+	}
+}
+
+// queue adds replies that could not be sent at once to the backlog.
+func (c *conn) queue(replies []byte) {
+	if len(replies) == 0 || c.deaf {
+		return
+	}
+	now := time.Now()
+	if c.output.size == 0 {
+		c.lastSent, c.overSince = now, time.Time{}
+	}
+	c.output.add(replies)
+	c.enforceOutputLimit(now)
+}
+
+// sent records the result of writing the front of the backlog.
+func (c *conn) sent(n int, err error) {
+	if c.count(n, err) && n > 0 {
+		c.output.advance(n)
+		c.lastSent = time.Now()
+	}
+}
+
+// count records the result of any write, and reports whether the client is still listening.
+func (c *conn) count(n int, err error) bool {
+	c.server.engine.Stats.Traffic.BytesOut.Add(int64(n))
+	if err != nil {
+		c.deaf = true
+		c.output.clear()
+	}
+	return !c.deaf
+}
+
+// holdOff returns how much longer the client's requests should wait for it to read, if at all.
+func (c *conn) holdOff() time.Duration {
+	if c.output.size < engine.ReplyQuota || c.finished() {
+		return 0
+	}
+	return max(0, patience-time.Since(c.lastSent))
+}
+
+func (c *conn) enforceOutputLimit(now time.Time) {
+	limit, size := c.server.engine.Config().OutputLimits.Normal, int64(c.output.size)
+	overSoft := limit.Soft > 0 && size >= limit.Soft
+	if !overSoft {
+		c.overSince = time.Time{}
+	} else if c.overSince.IsZero() {
+		c.overSince = now
+	}
+	if limit.Hard > 0 && size >= limit.Hard || overSoft && now.Sub(c.overSince).Seconds() > float64(limit.SoftSeconds) {
+		c.server.engine.Stats.Traffic.OutputLimitHit.Add(1)
+		c.abort("client-output-buffer-limit")
+	}
+}
+
+func (c *conn) abort(setting string) {
+	c.server.logger.Warn("Closing a connection that passed a limit", "setting", setting)
+	c.finish()
+	c.aborted, c.deaf = true, true
+	c.output.clear()
+}

@@ -1,0 +1,170 @@
+package server
+
+import (
+	"context"
+	"net"
+	"slices"
+	"time"
+
+	"miniredisd/internal/poll"
+)
+
+const (
+	readSize = 128 << 10
+
+	// checkEvery is how often connections that are waiting on a timeout are looked at.
+	checkEvery = 50 * time.Millisecond
+)
+
+// A loop serves many sockets from one goroutine. Each time round, it gives every connection that
+// is ready one turn, and then does a slice of background work if any is due.
+type loop struct {
+	server    *Server
+	poller    *poll.Poller
+	listeners []poll.Socket
+	conns     map[poll.Socket]*loopConn
+
+	input     []byte // every connection reads into this, and keeps only what it cannot run
+	workspace workspace
+
+	// Connections that need a turn whether or not their socket is ready: next time round, or at
+	// the next check.
+	runnable, running []*loopConn
+	waiting           map[*loopConn]struct{}
+
+	nextMaintenance, nextCheck time.Time
+	acceptsPaused              bool
+}
+
+// startLoop starts an event loop for the plain TCP listeners, if any, and returns the others.
+func (s *Server) startLoop(listeners []net.Listener) (rest []net.Listener, err error) {
+	l := &loop{server: s, conns: map[poll.Socket]*loopConn{}, waiting: map[*loopConn]struct{}{}}
+	if l.poller, err = poll.New(); err != nil {
+		return nil, err
+	}
+	for _, listener := range listeners {
+		if tcp, ok := listener.(*net.TCPListener); !ok {
+			rest = append(rest, listener)
+		} else if err = l.adopt(tcp); err != nil {
+			break
+		}
+	}
+	if err != nil || len(l.listeners) == 0 {
+		l.close()
+		return rest, err
+	}
+
+	l.input = make([]byte, readSize)
+	woken := make(chan struct{})
+	context.AfterFunc(s.stopping, func() {
+		l.poller.Wake()
+		close(woken)
+	})
+	s.running.Go(func() {
+		s.stop(l.run())
+		<-woken // The poller must outlive the call to Wake.
+		l.close()
+	})
+	return rest, nil
+}
+
+func (l *loop) adopt(listener *net.TCPListener) error {
+	socket, err := poll.Adopt(listener)
+	if err != nil {
+		return err
+	}
+	l.listeners = append(l.listeners, socket)
+	return l.poller.Change(socket, 0, poll.Readable)
+}
+
+func (l *loop) run() error {
+	for l.server.stopping.Err() == nil {
+		events, err := l.poller.Wait(l.runTimers())
+		if err != nil {
+			return err
+		}
+		l.running, l.runnable = l.runnable, l.running[:0]
+		for _, event := range events {
+			if c := l.conns[event.Socket()]; c != nil {
+				l.serve(c, event.Is(poll.Readable), event.Is(poll.Writable))
+			} else if slices.Contains(l.listeners, event.Socket()) {
+				l.accept(event.Socket())
+			}
+		}
+		for _, c := range l.running {
+			c.listed = false
+			l.serve(c, false, false)
+		}
+		clear(l.running)
+	}
+	return nil
+}
+
+// runTimers does whatever is due, and returns how long the loop may sleep.
+func (l *loop) runTimers() time.Duration {
+	now := time.Now()
+	if !now.Before(l.nextMaintenance) {
+		l.nextMaintenance = now.Add(l.server.engine.Maintain())
+	}
+	sleep := l.nextMaintenance.Sub(now)
+
+	if len(l.waiting) > 0 || l.acceptsPaused {
+		if !now.Before(l.nextCheck) {
+			l.nextCheck = now.Add(checkEvery)
+			l.setAccepting(true)
+			for c := range l.waiting {
+				l.check(c, now)
+			}
+		}
+		sleep = min(sleep, l.nextCheck.Sub(now))
+	}
+	if len(l.runnable) > 0 {
+		return 0
+	}
+	return sleep
+}
+
+func (l *loop) accept(listener poll.Socket) {
+	const perTurn = 64
+	for range perTurn {
+		socket, ok, err := listener.Accept()
+		if err != nil {
+			l.server.logger.Warn("Cannot accept a connection", "error", err)
+			l.setAccepting(false) // The listener stays ready, so the loop would spin.
+			l.nextCheck = time.Now().Add(acceptPause)
+		}
+		if !ok {
+			return
+		}
+		c := &loopConn{socket: socket}
+		c.open(l.server)
+		l.conns[socket] = c
+		l.settle(c)
+	}
+}
+
+func (l *loop) setAccepting(on bool) {
+	if l.acceptsPaused != on {
+		return
+	}
+	l.acceptsPaused = !on
+	from, to := poll.Readable, poll.Interest(0)
+	if on {
+		from, to = to, from
+	}
+	for _, listener := range l.listeners {
+		if err := l.poller.Change(listener, from, to); err != nil {
+			l.server.stop(err)
+		}
+	}
+}
+
+func (l *loop) close() {
+	for _, listener := range l.listeners {
+		listener.Close()
+	}
+	for _, c := range l.conns {
+		l.hangUp(c)
+	}
+	l.poller.Close()
+}

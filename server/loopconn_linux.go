@@ -1,0 +1,124 @@
+package server
+
+import (
+	"time"
+
+	"miniredisd/internal/poll"
+)
+
+// A loopConn is a connection that the event loop serves.
+type loopConn struct {
+	conn
+	socket   poll.Socket
+	interest poll.Interest
+
+	inputEnded bool
+	listed     bool // among the loop's runnable connections
+	waiting    bool // among the loop's waiting connections
+	closed     bool
+	closeAt    time.Time // set when the connection starts to linger
+}
+
+// serve gives a connection one turn: send some backlog, read, run and reply.
+func (l *loop) serve(c *loopConn, readable, writable bool) {
+	if c.closed {
+		return
+	}
+	if writable && c.output.size > 0 {
+		c.sent(c.socket.Write(c.output.front()))
+	}
+	switch {
+	case c.holdOff() > 0:
+	case c.unrun:
+		c.send(c.turn(&l.workspace, nil))
+	case readable:
+		n, err := c.socket.Read(l.input)
+		c.send(c.turn(&l.workspace, l.input[:n]))
+		if err != nil {
+			c.inputEnded = true
+			c.finish()
+		}
+	}
+	l.settle(c)
+}
+
+// send writes replies straight from the workspace, and queues only what does not fit.
+func (c *loopConn) send(replies []byte) {
+	if len(replies) > 0 && c.output.size == 0 && !c.deaf {
+		n, err := c.socket.Write(replies[:min(len(replies), maxWrite)])
+		c.count(n, err)
+		replies = replies[n:]
+	}
+	c.queue(replies)
+}
+
+// check applies the timeouts of a waiting connection.
+func (l *loop) check(c *loopConn, now time.Time) {
+	if !c.closeAt.IsZero() && now.After(c.closeAt) {
+		l.hangUp(c)
+		return
+	}
+	c.enforceOutputLimit(now)
+	// The poller says nothing until a third of the socket's buffer is free. Trying anyway tells
+	// a slow reader from one that has stopped.
+	l.serve(c, false, c.holdOff() > 0 || c.unrun)
+}
+
+// settle arranges for whatever the connection needs next.
+func (l *loop) settle(c *loopConn) {
+	if c.aborted || c.finished() && c.output.size == 0 && !c.keepLingering() {
+		l.hangUp(c)
+		return
+	}
+
+	var interest poll.Interest
+	switch {
+	case c.holdOff() > 0 || c.inputEnded:
+	case !c.unrun:
+		interest = poll.Readable
+	case !c.listed:
+		c.listed = true
+		l.runnable = append(l.runnable, c)
+	}
+	if c.output.size > 0 {
+		interest |= poll.Writable
+	}
+	if err := l.poller.Change(c.socket, c.interest, interest); err != nil {
+		l.server.logger.Warn("Cannot watch a connection", "error", err)
+		l.hangUp(c)
+		return
+	}
+	c.interest = interest
+
+	if waiting := c.output.size > 0 || c.finished(); waiting != c.waiting {
+		if c.waiting = waiting; waiting {
+			l.waiting[c] = struct{}{}
+		} else {
+			delete(l.waiting, c)
+		}
+	}
+}
+
+// keepLingering half-closes a connection that has sent its last reply, and reports whether the
+// client may still be sending.
+func (c *loopConn) keepLingering() bool {
+	if c.inputEnded || c.deaf {
+		return false
+	}
+	if c.closeAt.IsZero() {
+		c.closeAt = time.Now().Add(linger)
+		return c.socket.CloseWrite() == nil
+	}
+	return true
+}
+
+func (l *loop) hangUp(c *loopConn) {
+	c.finish()
+	c.closed = true
+	// Closing would unregister the socket only if no child process shares it, as one being
+	// started does for a moment.
+	_ = l.poller.Change(c.socket, c.interest, 0)
+	c.socket.Close()
+	delete(l.conns, c.socket)
+	delete(l.waiting, c)
+}

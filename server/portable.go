@@ -1,0 +1,166 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"sync"
+	"time"
+)
+
+const portableReadSize = 16 << 10
+
+// accept serves a listener with the portable transport until the server stops.
+func (s *Server) accept(listener net.Listener) {
+	closed := make(chan struct{})
+	context.AfterFunc(s.stopping, func() {
+		_ = listener.Close() // Its owner may have closed it already.
+		close(closed)
+	})
+	defer func() { <-closed }()
+
+	for {
+		socket, err := listener.Accept()
+		switch {
+		case err == nil:
+			c := &portableConn{socket: socket, progress: make(chan struct{}, 1)}
+			c.open(s)
+			s.running.Go(c.serve)
+		case errors.Is(err, net.ErrClosed) || s.stopping.Err() != nil:
+			return
+		default:
+			s.logger.Warn("Cannot accept a connection", "error", err)
+			s.sleep(acceptPause)
+		}
+	}
+}
+
+// maintain does the engine's background work until the server stops.
+func (s *Server) maintain() {
+	for s.sleep(s.engine.Maintain()) {
+	}
+}
+
+// sleep waits, and reports whether the server is still running.
+func (s *Server) sleep(d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-s.stopping.Done():
+		return false
+	}
+}
+
+// A portableConn is a connection with a goroutine that reads and runs its requests. A net.Conn
+// has no write that gives up harmlessly when the peer is not reading, so a second goroutine
+// writes while there are replies, and the first can go on reading.
+type portableConn struct {
+	socket   net.Conn
+	progress chan struct{} // signalled after each write
+	writer   sync.WaitGroup
+
+	mu sync.Mutex
+	conn
+	writing bool
+	sending []byte // the writer's copy of the front of the queue
+}
+
+func (c *portableConn) serve() {
+	// Replies that are already made get a moment to leave when the server stops.
+	defer context.AfterFunc(c.server.stopping, func() { c.endWithin(linger / 10) })()
+	defer c.close()
+
+	var w workspace
+	input := make([]byte, portableReadSize)
+	for n, ended := 0, false; ; {
+		wait, unrun, finished := c.step(&w, input[:n])
+		n = 0
+		switch {
+		case finished:
+			return
+		case wait > 0:
+			c.awaitProgress(wait)
+		case unrun:
+		case ended:
+			return
+		default:
+			var err error
+			n, err = c.socket.Read(input)
+			ended = err != nil
+		}
+	}
+}
+
+// step takes a turn if there is anything to run, and returns what the connection needs next.
+func (c *portableConn) step(w *workspace, data []byte) (wait time.Duration, unrun, finished bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(data) > 0 || c.unrun && c.holdOff() == 0 {
+		c.queue(c.turn(w, data))
+	}
+	if c.output.size > 0 && !c.writing {
+		c.writing = true
+		c.writer.Go(c.write)
+	}
+	if c.aborted {
+		c.endWithin(0)
+	}
+	return c.holdOff(), c.unrun, c.finished()
+}
+
+func (c *portableConn) awaitProgress(timeout time.Duration) {
+	select {
+	case <-c.progress:
+	case <-time.After(timeout):
+	}
+}
+
+// write sends the backlog until there is none.
+func (c *portableConn) write() {
+	const pieceSize = 64 << 10 // small enough that a slow reader is seen to make progress
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.output.size > 0 {
+		front := c.output.front()
+		c.sending = append(c.sending[:0], front[:min(len(front), pieceSize)]...)
+		c.mu.Unlock()
+		n, err := c.socket.Write(c.sending)
+		c.mu.Lock()
+		c.sent(n, err)
+		select {
+		case c.progress <- struct{}{}:
+		default:
+		}
+	}
+	c.writing = false
+}
+
+// close sends the remaining replies, lingers and hangs up, discarding any further input.
+func (c *portableConn) close() {
+	c.mu.Lock()
+	c.finish()
+	c.mu.Unlock()
+
+	drained := make(chan struct{})
+	go func() {
+		_, _ = io.Copy(io.Discard, c.socket) // It ends with the input, or with the socket.
+		close(drained)
+	}()
+	c.writer.Wait()
+	if half, ok := c.socket.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
+		select {
+		case <-drained:
+		case <-time.After(linger):
+		}
+	}
+	_ = c.socket.Close() // Nothing is left to lose.
+	<-drained
+}
+
+// endWithin makes reads fail now, and writes after a while.
+func (c *portableConn) endWithin(d time.Duration) {
+	// These fail only on a socket that is closed already.
+	_ = c.socket.SetReadDeadline(time.Now())
+	_ = c.socket.SetWriteDeadline(time.Now().Add(d))
+}

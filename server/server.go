@@ -1,0 +1,148 @@
+// Package server runs a miniredisd server inside a Go program.
+//
+//	s, err := server.Start(server.Options{Args: []string{"--port", "6380"}})
+//	if err != nil {
+//		return err
+//	}
+//	defer s.Stop(ctx)
+//
+// # How it works
+//
+// Two transports move bytes between sockets and the engine. On Linux, one event loop serves every
+// TCP connection (loop_linux.go). Elsewhere, and for other kinds of listener, each connection has
+// a goroutine (portable.go). What to run, when to wait and when to hang up is decided in one
+// place for both (conn.go).
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"sync"
+
+	"miniredisd/internal/arena"
+	"miniredisd/internal/clock"
+	"miniredisd/internal/commands"
+	"miniredisd/internal/config"
+	"miniredisd/internal/engine"
+)
+
+// Options configure a server. The zero Options serve loopback on port 6379.
+type Options struct {
+	// Args are the flags of the miniredisd program, such as {"--port", "6380"}.
+	Args []string
+	// Listeners, if any, are served in place of the bind and port settings. The server closes
+	// them, even if it fails to start.
+	Listeners []net.Listener
+	// Portable gives each connection a goroutine even where the event loop is available.
+	Portable bool
+	// Logger receives what the loglevel setting lets through. If nil, the server is silent.
+	Logger *slog.Logger
+	// Seed, unless nil, makes random choices and the order of scans repeat from run to run. It
+	// is for tests: clients who know it can choose keys that collide.
+	Seed *uint64
+}
+
+// A Server is a running server.
+type Server struct {
+	engine  *engine.Engine
+	logger  *slog.Logger
+	addr    string
+	buffers bufferPool
+
+	stopping context.Context
+	stop     context.CancelCauseFunc
+	running  sync.WaitGroup
+	done     chan struct{}
+}
+
+// Start returns a server that is accepting connections.
+func Start(options Options) (*Server, error) {
+	listeners := options.Listeners
+	settings, err := config.ParseFlags(options.Args)
+	if err == nil && len(listeners) == 0 {
+		listeners, err = listen(settings)
+	}
+	if err != nil {
+		closeAll(listeners)
+		return nil, err
+	}
+	if tcp, ok := listeners[0].Addr().(*net.TCPAddr); ok {
+		settings.Port = tcp.Port
+	}
+
+	s := &Server{addr: listeners[0].Addr().String(), done: make(chan struct{})}
+	s.stopping, s.stop = context.WithCancelCause(context.Background())
+	s.logger = filterLogs(options.Logger, func() slog.Level { return s.engine.Config().LogLevel.Level() })
+	s.engine = engine.New(engine.Options{
+		Config: settings, Commands: commands.Table(), Host: host{s}, Logger: s.logger,
+		Clock: clock.System{}, Arena: arena.New(), Seed: options.Seed,
+	})
+
+	addresses := addressesOf(listeners)
+	if err := s.serve(listeners, options.Portable); err != nil {
+		s.stop(err)
+		closeAll(listeners)
+		return nil, err
+	}
+	s.logger.Info("Ready to accept connections", "on", addresses)
+	go func() {
+		s.running.Wait()
+		s.engine.Close()
+		s.logger.Info("Stopped")
+		close(s.done)
+	}()
+	return s, nil
+}
+
+// serve gives the event loop the listeners that it can take, and the portable transport the rest.
+func (s *Server) serve(listeners []net.Listener, portable bool) error {
+	rest := listeners
+	if !portable {
+		var err error
+		if rest, err = s.startLoop(listeners); err != nil {
+			return err
+		}
+	}
+	if len(rest) == len(listeners) {
+		s.running.Go(s.maintain) // There is no loop to do it.
+	}
+	for _, listener := range rest {
+		s.running.Go(func() { s.accept(listener) })
+	}
+	return nil
+}
+
+// Addr returns the address of the first listener.
+func (s *Server) Addr() string { return s.addr }
+
+// Stop closes every connection and frees the data. It returns once that is done, or the context is.
+func (s *Server) Stop(ctx context.Context) error {
+	s.stop(nil)
+	select {
+	case <-s.done:
+		return s.Err()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Done is closed once the server has stopped: by Stop, by the SHUTDOWN command, or by failing.
+func (s *Server) Done() <-chan struct{} { return s.done }
+
+// Err returns the failure that stopped the server, if there was one.
+func (s *Server) Err() error {
+	if err := context.Cause(s.stopping); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+// Check verifies every structure that holds the data. Clients wait meanwhile.
+func (s *Server) Check() error { return s.engine.Check() }
+
+// host is the server as the engine sees it.
+type host struct{ server *Server }
+
+func (h host) Shutdown() { h.server.stop(nil) }
