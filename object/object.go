@@ -52,7 +52,7 @@ type Object struct {
 
 // Open makes o the entry at ref. If a change moves the entry, owner is told.
 func (o *Object) Open(a *arena.Arena, ref arena.Ref, owner arena.Owner) {
-	o.value = a.Tail(ref, 0, owner)
+	o.value.Open(a, ref, 0, owner)
 	entry := o.value.Block()
 	_, end := sds.Bounds(entry[KeyOffset:])
 	o.keyEnd = KeyOffset + end
@@ -64,7 +64,7 @@ func (o *Object) Create(a *arena.Arena, key []byte, deadline int64, valueSize in
 	o.keyEnd = KeyOffset + sds.Size(len(key))
 	start := o.keyEnd + sizeOfDeadline(deadline)
 	ref, entry := a.Alloc(start + valueSize)
-	o.value = a.Tail(ref, start, owner)
+	o.value.Open(a, ref, start, owner)
 	clear(entry[:KeyOffset])
 	sds.Put(entry[KeyOffset:], key)
 	o.putDeadline(deadline)
@@ -74,7 +74,7 @@ func (o *Object) Create(a *arena.Arena, key []byte, deadline int64, valueSize in
 func (o *Object) Reuse(deadline int64, valueSize int) { o.reshape(deadline, valueSize, 0) }
 
 // Close makes o no entry at all.
-func (o *Object) Close() { o.value = arena.Tail{} }
+func (o *Object) Close() { o.value.Close() }
 
 // Exists reports whether o is an entry.
 func (o *Object) Exists() bool { return o.value.Ref() != 0 }

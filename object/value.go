@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"miniredisd/internal/arena"
-	"miniredisd/internal/cpu"
 	"miniredisd/sds"
 )
 
@@ -87,12 +86,10 @@ func (o *Object) PutCopy(source *Object) {
 
 // PrefetchValue starts loading the part of an entry's value that lies outside the entry.
 func PrefetchValue(a *arena.Arena, ref arena.Ref) {
-	const most = 512
 	if kind(a.Bytes(ref)[0]&kindMask) == kindRaw {
 		var o Object
 		o.Open(a, ref, nil)
-		block := o.raw()
-		cpu.Prefetch(block[:min(len(block), most)])
+		a.Prefetch(arena.LoadRef(o.value.Bytes()))
 	}
 }
 

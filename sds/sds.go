@@ -10,7 +10,7 @@
 //	sds32   | kind | length:32 |                   4 GB
 //	sds64   | kind | length:64 |                   the rest
 //
-// The text follows, then any spare room:
+// The wider lengths are big-endian. The text follows, then any spare room:
 //
 //	| header | h e l l o | spare room … |
 //
@@ -78,32 +78,19 @@ func Size(n int) int {
 
 // Bounds returns where the text of the string at the start of b begins and ends.
 func Bounds(b []byte) (start, end int) {
-	if b[0]&kindMask == 0 {
-		return 1, 1 + int(b[0]>>kindBits)
+	// This is written to be small enough for the compiler to inline, as is Text.
+	start = 1 + 1<<(b[0]&kindMask)>>1
+	end = int(b[0] >> kindBits) // zero unless the kind is Kind5
+	for _, digit := range b[1:start] {
+		end = end<<8 | int(digit)
 	}
-	return wideBounds(b)
-}
-
-func wideBounds(b []byte) (start, end int) {
-	var n int
-	switch KindOf(b) {
-	case Kind8:
-		n = int(b[1])
-	case Kind16:
-		n = int(binary.LittleEndian.Uint16(b[1:]))
-	case Kind32:
-		n = int(binary.LittleEndian.Uint32(b[1:]))
-	default:
-		n = int(binary.LittleEndian.Uint64(b[1:]))
-	}
-	start = KindOf(b).HeaderSize()
-	return start, start + n
+	return start, start + end
 }
 
 // Text returns the text of the string at the start of b, in place.
 func Text(b []byte) []byte {
 	start, end := Bounds(b)
-	return b[start:end:end]
+	return b[start:end]
 }
 
 // Put writes text as a string at the start of b, and returns the number of bytes used.
@@ -126,11 +113,11 @@ func Init(b []byte, kind Kind, n int) []byte {
 	case Kind8:
 		b[1] = byte(n)
 	case Kind16:
-		binary.LittleEndian.PutUint16(b[1:], uint16(n))
+		binary.BigEndian.PutUint16(b[1:], uint16(n))
 	case Kind32:
-		binary.LittleEndian.PutUint32(b[1:], uint32(n))
+		binary.BigEndian.PutUint32(b[1:], uint32(n))
 	case Kind64:
-		binary.LittleEndian.PutUint64(b[1:], uint64(n))
+		binary.BigEndian.PutUint64(b[1:], uint64(n))
 	}
 	start := kind.HeaderSize()
 	return b[start : start+n : start+n]

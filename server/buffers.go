@@ -29,12 +29,6 @@ func (p *bufferPool) put(b *bytes.Buffer) {
 	}
 }
 
-// A workspace is the scratch memory for serving a connection's turn.
-type workspace struct {
-	batch   engine.Batch
-	replies []byte
-}
-
 // A replyQueue is replies waiting to be sent. It is a list of buffers rather than one, so that
 // adding to a long queue never copies it.
 type replyQueue struct {
@@ -43,7 +37,7 @@ type replyQueue struct {
 	size    int
 }
 
-// add queues a copy of replies, or replies itself if a workspace would not reuse that much.
+// add queues a copy of replies, or replies itself if it is too large to be reused.
 func (q *replyQueue) add(replies []byte) {
 	q.size += len(replies)
 	last := len(q.buffers) - 1

@@ -60,11 +60,11 @@ func (c *conn) finish() {
 
 func (c *conn) finished() bool { return c.client == nil }
 
-// turn runs the requests that were held back and those in data, until their replies reach the
-// quota. It returns the replies, which are valid until the workspace is used again.
-func (c *conn) turn(w *workspace, data []byte) (replies []byte) {
+// run runs the requests that were held back and those in data, until their replies reach the
+// quota. It appends the replies to buffer, which must be empty.
+func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 	if c.finished() {
-		return nil
+		return buffer
 	}
 	traffic := &c.server.engine.Stats.Traffic
 	traffic.BytesIn.Add(int64(len(data)))
@@ -73,16 +73,14 @@ func (c *conn) turn(w *workspace, data []byte) (replies []byte) {
 		data = c.input.Bytes()
 	}
 
-	consumed, outcome := 0, engine.Outcome{Output: w.replies[:0]}
-	for !outcome.Close && len(outcome.Output) < engine.ReplyQuota && w.batch.Parse(c.client, data[consumed:]) {
-		outcome = c.server.engine.Run(c.client, &w.batch, outcome.Output)
+	consumed, outcome := 0, engine.Outcome{Output: buffer}
+	for !outcome.Close && len(outcome.Output) < engine.ReplyQuota && batch.Parse(c.client, data[consumed:]) {
+		outcome = c.server.engine.Run(c.client, batch, outcome.Output)
 		consumed += outcome.Consumed
 	}
-	if replies = outcome.Output; cap(replies) <= maxReused {
-		w.replies = replies
-	}
+	replies = outcome.Output
 	if len(data) > maxReused {
-		w.batch.Release()
+		batch.Release()
 	}
 
 	c.hold(data[consumed:])
@@ -91,7 +89,7 @@ func (c *conn) turn(w *workspace, data []byte) (replies []byte) {
 	case outcome.Overflow:
 		traffic.OutputLimitHit.Add(1)
 		c.abort("client-output-buffer-limit")
-		return nil
+		return buffer
 	case int64(len(data)-consumed) > c.server.engine.Config().ClientQueryBufferLimit:
 		traffic.InputLimitHit.Add(1)
 		c.abort("client-query-buffer-limit")

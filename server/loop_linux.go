@@ -6,11 +6,16 @@ import (
 	"slices"
 	"time"
 
+	"miniredisd/internal/engine"
 	"miniredisd/internal/poll"
 )
 
 const (
-	readSize = 128 << 10
+	// Connections are served in rounds: read from several, run the requests of each, then write
+	// to each. Every step finds its own code and data still in the cache, and a client on this
+	// machine is woken once for the round. A round ends at so many connections or bytes.
+	roundConns = 16
+	roundBytes = 64 << 10
 
 	// checkEvery is how often connections that are waiting on a timeout are looked at.
 	checkEvery = 50 * time.Millisecond
@@ -24,8 +29,10 @@ type loop struct {
 	listeners []poll.Socket
 	conns     map[poll.Socket]*loopConn
 
-	input     []byte // every connection reads into this, and keeps only what it cannot run
-	workspace workspace
+	// Connections share these, and keep for themselves only what they cannot run or send.
+	input, replies []byte
+	batch          engine.Batch
+	round          []turn
 
 	// Connections that need a turn whether or not their socket is ready: next time round, or at
 	// the next check.
@@ -54,7 +61,7 @@ func (s *Server) startLoop(listeners []net.Listener) (rest []net.Listener, err e
 		return rest, err
 	}
 
-	l.input = make([]byte, readSize)
+	l.input, l.replies = make([]byte, 0, 2*roundBytes), make([]byte, 0, 2*engine.ReplyQuota)
 	woken := make(chan struct{})
 	context.AfterFunc(s.stopping, func() {
 		l.poller.Wake()
@@ -91,10 +98,12 @@ func (l *loop) run() error {
 				l.accept(event.Socket())
 			}
 		}
+		l.playRound()
 		for _, c := range l.running {
 			c.listed = false
 			l.serve(c, false, false)
 		}
+		l.playRound()
 		clear(l.running)
 	}
 	return nil

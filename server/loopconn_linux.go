@@ -19,7 +19,13 @@ type loopConn struct {
 	closeAt    time.Time // set when the connection starts to linger
 }
 
-// serve gives a connection one turn: send some backlog, read, run and reply.
+// A turn is one connection's part in a round.
+type turn struct {
+	conn           *loopConn
+	input, replies []byte
+}
+
+// serve sends some of a connection's backlog, reads from it, and enters it for the next round.
 func (l *loop) serve(c *loopConn, readable, writable bool) {
 	if c.closed {
 		return
@@ -27,22 +33,47 @@ func (l *loop) serve(c *loopConn, readable, writable bool) {
 	if writable && c.output.size > 0 {
 		c.sent(c.socket.Write(c.output.front()))
 	}
-	switch {
-	case c.holdOff() > 0:
-	case c.unrun:
-		c.send(c.turn(&l.workspace, nil))
-	case readable:
-		n, err := c.socket.Read(l.input)
-		c.send(c.turn(&l.workspace, l.input[:n]))
+	if c.holdOff() > 0 || !c.unrun && !readable {
+		l.settle(c)
+		return
+	}
+
+	var input []byte
+	if !c.unrun {
+		free := l.input[len(l.input):cap(l.input)]
+		n, err := c.socket.Read(free)
+		input, l.input = free[:n], l.input[:len(l.input)+n]
 		if err != nil {
 			c.inputEnded = true
 			c.finish()
 		}
 	}
-	l.settle(c)
+	l.round = append(l.round, turn{conn: c, input: input})
+	if len(l.round) == roundConns || len(l.input) >= roundBytes {
+		l.playRound()
+	}
 }
 
-// send writes replies straight from the workspace, and queues only what does not fit.
+// playRound runs the requests of the connections that have been entered, and sends the replies.
+func (l *loop) playRound() {
+	sent, used := 0, 0
+	for i := range l.round {
+		t := &l.round[i]
+		t.replies = t.conn.run(&l.batch, t.input, l.replies[used:used])
+		if used += len(t.replies); used < roundBytes && i < len(l.round)-1 {
+			continue
+		}
+		for _, t := range l.round[sent : i+1] {
+			t.conn.send(t.replies)
+			l.settle(t.conn)
+		}
+		sent, used = i+1, 0
+	}
+	clear(l.round)
+	l.round, l.input = l.round[:0], l.input[:0]
+}
+
+// send writes replies straight from the shared buffer, and queues only what does not fit.
 func (c *loopConn) send(replies []byte) {
 	if len(replies) > 0 && c.output.size == 0 && !c.deaf {
 		n, err := c.socket.Write(replies[:min(len(replies), maxWrite)])
@@ -62,6 +93,7 @@ func (l *loop) check(c *loopConn, now time.Time) {
 	// The poller says nothing until a third of the socket's buffer is free. Trying anyway tells
 	// a slow reader from one that has stopped.
 	l.serve(c, false, c.holdOff() > 0 || c.unrun)
+	l.playRound()
 }
 
 // settle arranges for whatever the connection needs next.

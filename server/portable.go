@@ -7,6 +7,8 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"miniredisd/internal/engine"
 )
 
 const portableReadSize = 16 << 10
@@ -62,6 +64,8 @@ type portableConn struct {
 
 	mu sync.Mutex
 	conn
+	batch   engine.Batch
+	replies []byte
 	writing bool
 	sending []byte // the writer's copy of the front of the queue
 }
@@ -71,10 +75,9 @@ func (c *portableConn) serve() {
 	defer context.AfterFunc(c.server.stopping, func() { c.endWithin(linger / 10) })()
 	defer c.close()
 
-	var w workspace
 	input := make([]byte, portableReadSize)
 	for n, ended := 0, false; ; {
-		wait, unrun, finished := c.step(&w, input[:n])
+		wait, unrun, finished := c.step(input[:n])
 		n = 0
 		switch {
 		case finished:
@@ -93,11 +96,15 @@ func (c *portableConn) serve() {
 }
 
 // step takes a turn if there is anything to run, and returns what the connection needs next.
-func (c *portableConn) step(w *workspace, data []byte) (wait time.Duration, unrun, finished bool) {
+func (c *portableConn) step(data []byte) (wait time.Duration, unrun, finished bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(data) > 0 || c.unrun && c.holdOff() == 0 {
-		c.queue(c.turn(w, data))
+		replies := c.run(&c.batch, data, c.replies[:0])
+		c.queue(replies)
+		if cap(replies) <= maxReused {
+			c.replies = replies
+		}
 	}
 	if c.output.size > 0 && !c.writing {
 		c.writing = true

@@ -29,7 +29,9 @@ package arena
 
 import (
 	"encoding/binary"
+	"unsafe"
 
+	"miniredisd/internal/cpu"
 	"miniredisd/internal/invariants"
 )
 
@@ -50,7 +52,7 @@ type Arena struct {
 type pageID uint32
 
 type page struct {
-	memory    []byte
+	start     unsafe.Pointer
 	blockSize int
 }
 
@@ -83,10 +85,16 @@ func newArena(s source) *Arena {
 
 // Bytes returns the whole of a block, which may be longer than was asked for.
 func (a *Arena) Bytes(ref Ref) []byte {
-	p := &a.pages[ref.page()]
-	start := ref.slot() * p.blockSize
-	end := start + p.blockSize
-	return p.memory[start:end:end]
+	p := a.pages[ref.page()]
+	return unsafe.Slice((*byte)(unsafe.Add(p.start, ref.slot()*p.blockSize)), p.blockSize)
+}
+
+// Prefetch starts loading a block into the cache. The processor follows a long one by itself
+// once it is being read, so this asks for only the start of it.
+func (a *Arena) Prefetch(ref Ref) {
+	const most = 256
+	p := a.pages[ref.page()]
+	cpu.Prefetch(unsafe.Add(p.start, ref.slot()*p.blockSize), min(p.blockSize, most))
 }
 
 // Alloc returns a block of at least size bytes. Its contents are arbitrary.
@@ -178,7 +186,7 @@ func (a *Arena) addPage(class int) {
 	if id >= maxPages {
 		panic("arena: out of page numbers")
 	}
-	a.pages[id] = page{memory: s.memory, blockSize: blockSize}
+	a.pages[id] = page{start: unsafe.Pointer(&s.memory[0]), blockSize: blockSize}
 	a.states[id] = pageState{span: s, class: uint16(class), capacity: uint16(len(s.memory) / blockSize)}
 	a.classes[class].pages++
 	a.reserved += int64(len(s.memory))

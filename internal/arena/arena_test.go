@@ -97,7 +97,8 @@ func TestATailCarriesItsHeadAndTellsItsOwner(t *testing.T) {
 	ref, block := a.Alloc(8)
 	copy(block, "headtail")
 	owner := &recordingOwner{ref}
-	tail := a.Tail(ref, 4, owner)
+	var tail Tail
+	tail.Open(a, ref, 4, owner)
 
 	tail.Resize(3, 3)
 	require.Equal(t, ref, tail.Ref(), "the block was the right size already")

@@ -27,7 +27,7 @@ func (a *Arena) Check() error {
 			return err
 		}
 		used += int64(state.live) * int64(p.blockSize)
-		reserved += int64(len(p.memory))
+		reserved += int64(len(state.span.memory))
 	}
 	if used != a.used || reserved != a.reserved {
 		return fmt.Errorf("arena: pages hold %d of %d bytes, but the totals say %d of %d", used, reserved, a.used, a.reserved)

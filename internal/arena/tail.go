@@ -18,15 +18,18 @@ type Owner interface {
 	Moved(from, to Ref)
 }
 
-// Tail returns the tail of a block from start on. The owner may be nil.
-func (a *Arena) Tail(ref Ref, start int, owner Owner) Tail {
-	return Tail{arena: a, ref: ref, block: a.Bytes(ref), start: start, owner: owner}
+// Open makes t the tail of a block from start on. The owner may be nil.
+func (t *Tail) Open(a *Arena, ref Ref, start int, owner Owner) {
+	t.arena, t.ref, t.block, t.start, t.owner = a, ref, a.Bytes(ref), start, owner
 }
+
+// Close makes t the tail of no block.
+func (t *Tail) Close() { t.ref, t.block = 0, nil }
 
 // Arena returns the arena that the block is in.
 func (t *Tail) Arena() *Arena { return t.arena }
 
-// Ref returns the block's reference, which Resize may change. It is zero in the zero Tail.
+// Ref returns the block's reference, which Resize may change. It is zero if t is not open.
 func (t *Tail) Ref() Ref { return t.ref }
 
 // Block returns the head and the tail together.

@@ -1,6 +1,21 @@
 package arena
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"miniredisd/internal/invariants"
+)
+
+// At returns element i of a block that is an array of T, on the same terms as View. It is for
+// the innermost loops, and checks its bounds only under the invariants tag.
+func At[T any](a *Arena, ref Ref, i int) *T {
+	var zero T
+	p := a.pages[ref.page()]
+	if invariants.Enabled {
+		_ = a.Bytes(ref)[(i+1)*int(unsafe.Sizeof(zero))-1]
+	}
+	return (*T)(unsafe.Add(p.start, ref.slot()*p.blockSize+i*int(unsafe.Sizeof(zero))))
+}
 
 // View returns the start of b as a T, in place. T must hold no Go pointers, since the collector
 // does not look inside blocks. It panics if b is too short.

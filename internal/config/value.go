@@ -141,10 +141,15 @@ var errMemoryOnly = errors.New("this build keeps data in memory only")
 func noSnapshots() value {
 	return value{
 		parseWords: func(words []string) error {
-			if strings.Join(words, "") != "" {
-				return errMemoryOnly
+			if strings.Join(words, "") == "" {
+				return nil
 			}
-			return nil
+			for _, word := range words {
+				if _, err := strconv.ParseUint(word, 10, 63); err != nil || len(words)%2 != 0 {
+					return errors.New("Invalid save parameters") //nolint:staticcheck // Redis's text.
+				}
+			}
+			return errMemoryOnly
 		},
 		optional: true,
 		format:   func() string { return "" },

@@ -2,10 +2,10 @@
 
 #include "textflag.h"
 
-// func Prefetch(b []byte)
-TEXT ·Prefetch(SB), NOSPLIT, $0-24
-	MOVD b_base+0(FP), R0
-	MOVD b_len+8(FP), R1
+// func Prefetch(p unsafe.Pointer, n int)
+TEXT ·Prefetch(SB), NOSPLIT, $0-16
+	MOVD p+0(FP), R0
+	MOVD n+8(FP), R1
 	ADD  R0, R1
 	SUB  $1, R1, R2
 	PRFM (R2), PLDL1KEEP

@@ -2,7 +2,9 @@
 
 package cpu
 
-// Prefetch starts loading b into the cache and returns without waiting for it.
+import "unsafe"
+
+// Prefetch starts loading n bytes at p into the cache and returns without waiting for it.
 //
 //go:noescape
-func Prefetch(b []byte)
+func Prefetch(p unsafe.Pointer, n int)

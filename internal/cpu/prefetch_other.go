@@ -2,5 +2,7 @@
 
 package cpu
 
+import "unsafe"
+
 // Prefetch is only a hint, so without the instruction there is nothing to do.
-func Prefetch([]byte) {}
+func Prefetch(unsafe.Pointer, int) {}

@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// batchSize is enough requests to spread the cost of the lock and the clock, and enough keys
-	// to keep the memory system busy, yet few enough that they all stay in the first-level cache.
+	// batchSize is enough requests to spread the cost of the lock and the clock, and to fill
+	// a round of prefetching.
 	batchSize = 64
 
 	// ReplyQuota is how much output ends a batch early, so that a client who asks for large
@@ -99,7 +99,7 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 	defer e.mu.Unlock()
 
 	c := &e.ctx
-	c.Client, c.Reply, c.batch, c.prefetched = client, &client.reply, b, 0
+	c.Client, c.Reply, c.batch, c.prefetchEnd = client, &client.reply, b, 0
 	c.readClock()
 	c.Reply.Swap(output)
 	c.Reply.Limit = e.Config().OutputLimits.Normal.Hard

@@ -3,6 +3,7 @@ package engine
 import (
 	"miniredisd/internal/arena"
 	"miniredisd/internal/clock"
+	"miniredisd/internal/hashtable"
 	"miniredisd/internal/keyspace"
 	"miniredisd/internal/resp"
 	"miniredisd/object"
@@ -30,9 +31,11 @@ type Ctx struct {
 	name   []byte
 
 	// Positions in the batch's keys: the next that this request should open, the end of this
-	// request's, and the end of those that have been prefetched.
-	batch                        *Batch
-	nextKey, keysEnd, prefetched int
+	// request's, and the bounds of those that were last prefetched.
+	batch                      *Batch
+	nextKey, keysEnd           int
+	prefetchStart, prefetchEnd int
+	guesses                    keyspace.Guesses
 }
 
 // Arg returns an argument. Argument 0 is the command's name.
@@ -59,7 +62,7 @@ func (c *Ctx) Read(name []byte) *object.Object {
 
 // Inspect is Read for commands such as TTL and TYPE, which do not count as using the key.
 func (c *Ctx) Inspect(name []byte) *object.Object {
-	k := c.lookup(c.DB(), c.hash(name), name)
+	k := c.find(c.DB(), name)
 	if !k.countRead() {
 		return nil
 	}
@@ -84,7 +87,7 @@ func (c *Ctx) Write(name []byte) *Key { return c.WriteIn(c.DB(), name) }
 
 // WriteIn is Write for a key in any database.
 func (c *Ctx) WriteIn(db *keyspace.DB, name []byte) *Key {
-	k := c.lookup(db, c.hash(name), name)
+	k := c.find(db, name)
 	if k.Exists() {
 		k.SetAccess(c.access)
 	}
@@ -111,13 +114,13 @@ func (c *Ctx) readClock() {
 }
 
 // lookup opens a key, deleting it first if it has expired.
-func (c *Ctx) lookup(db *keyspace.DB, hash uint64, name []byte) *Key {
+func (c *Ctx) lookup(db *keyspace.DB, hash uint64, name []byte, guess arena.Ref) *Key {
 	if c.open == len(c.keys) {
 		c.keys = append(c.keys, &Key{ctx: c})
 	}
 	k := c.keys[c.open]
 	c.open++
-	db.Open(&k.Key, hash, name)
+	db.Open(&k.Key, hash, name, guess)
 	if k.Exists() && c.isDue(&k.Object) {
 		c.Engine.Stats.ExpiredKeys++
 		k.Delete("expired")
@@ -130,21 +133,20 @@ func (c *Ctx) isDue(o *object.Object) bool {
 	return deadline != object.NoDeadline && deadline < c.Now.Expiry
 }
 
-// hash returns the hash of a key. When handlers open their keys in the order of the spec, which
-// nearly all do, the batch has it already, and this is the moment to prefetch the keys ahead.
-func (c *Ctx) hash(name []byte) uint64 {
+// find is lookup for a key that a handler asks for. When handlers open their keys in the order
+// of the spec, which nearly all do, the batch has the hash already, and this is the moment to
+// prefetch the keys ahead.
+func (c *Ctx) find(db *keyspace.DB, name []byte) *Key {
 	b, i := c.batch, c.nextKey
 	if i == c.keysEnd || !sameSlice(name, b.args[b.keys[i]]) {
-		return c.Engine.hasher.Sum(name)
-	}
-	if i >= c.prefetched {
-		c.prefetched = min(i+batchSize, len(b.hashes))
-		if ahead := b.hashes[i:c.prefetched]; len(ahead) > 1 {
-			c.DB().Prefetch(ahead)
-		}
+		return c.lookup(db, c.Engine.hasher.Sum(name), name, 0)
 	}
 	c.nextKey++
-	return b.hashes[i]
+	if i >= c.prefetchEnd {
+		c.prefetchStart, c.prefetchEnd = i, min(i+hashtable.PrefetchSize, len(b.hashes))
+		c.guesses.Prefetch(db, b.hashes[i:c.prefetchEnd])
+	}
+	return c.lookup(db, b.hashes[i], name, c.guesses.For(db, i-c.prefetchStart))
 }
 
 func sameSlice(a, b []byte) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }

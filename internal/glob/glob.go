@@ -25,9 +25,6 @@ const (
 	MaxWildPiece = 1024
 	// MaxSet is the most bytes in one set, or in one run of stars.
 	MaxSet = 512
-	// MaxStars is the most runs of stars before a pattern's last element. A
-	// pattern with more matches nothing, as in Redis.
-	MaxStars = 1000
 )
 
 // Check refuses a pattern that would cost too much for each byte of text. Its
@@ -73,13 +70,13 @@ func match(pattern, text []byte, fold bool) bool {
 		return false
 	}
 	pattern, text = pattern[used:], text[matched:]
-	for stars := 1; len(pattern) > 0; stars++ {
+	for len(pattern) > 0 {
 		pattern = pattern[skipStars(pattern, 0):]
 		if len(pattern) == 0 {
 			return true
 		}
 		p := cutPiece(pattern, len(text), fold)
-		if p.length > len(text) || stars > MaxStars {
+		if p.length > len(text) {
 			return false
 		}
 		pattern = pattern[len(p.pattern):]

@@ -65,9 +65,8 @@ func TestExtremePatternsAreAnswered(t *testing.T) {
 		{repeat("a?", 60_000) + "*", true},
 		{"*" + repeat("[ab]", MaxWildPiece-1) + "b*", true},
 		{repeat("a*", 50) + "c", false},
-		{repeat("*?", MaxStars) + "*", true},
-		{repeat("*?", MaxStars+1), false},
-		{repeat("*?", 50_000), false},
+		{repeat("*?", 50_000), true},
+		{repeat("*?", 50_000) + "c", false},
 	} {
 		pattern := []byte(test.pattern)
 		require.NoError(t, Check(pattern), "case %d", i)
@@ -141,7 +140,7 @@ func FuzzMatch(f *testing.F) {
 	f.Add([]byte("*aaaaaaaaab*"), []byte(strings.Repeat("A", 900)+"b"), true)
 	f.Fuzz(func(t *testing.T, pattern, text []byte, fold bool) {
 		got := match(pattern, text, fold)
-		if Check(pattern) == nil && len(text) > 0 && len(pattern) <= 2*MaxStars {
+		if Check(pattern) == nil && len(text) > 0 {
 			require.Equal(t, matchByTable(pattern, text, fold), got)
 		}
 	})

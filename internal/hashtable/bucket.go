@@ -71,7 +71,7 @@ func (t *Table) next(b *bucket) *bucket {
 	if b.tags[linkSlot] != tagLink {
 		return nil
 	}
-	return arena.View[bucket](t.Arena.Bytes(b.ref(linkSlot)))
+	return arena.At[bucket](t.Arena, b.ref(linkSlot), 0)
 }
 
 // place puts an entry in the first free slot of the chain that starts at b.
@@ -114,7 +114,7 @@ func (t *Table) appendChain(refs []arena.Ref, b *bucket) []arena.Ref {
 	for ; b != nil; b = t.next(b) {
 		for held := b.entries(); held != 0; held = held.rest() {
 			ref := b.ref(held.first())
-			t.prefetch(ref)
+			t.Arena.Prefetch(ref)
 			refs = append(refs, ref)
 		}
 	}

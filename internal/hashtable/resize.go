@@ -24,11 +24,11 @@ type segment struct {
 func (h *Header) segmentCount() int { return (h.buckets + segmentLen - 1) >> segmentBits }
 
 func (t *Table) segmentOf(index int) *segment {
-	return &arena.ViewSlice[segment](t.Arena.Bytes(t.directory))[index>>segmentBits]
+	return arena.At[segment](t.Arena, t.directory, index>>segmentBits)
 }
 
 func (t *Table) bucketAt(index int) *bucket {
-	return &arena.ViewSlice[bucket](t.Arena.Bytes(t.segmentOf(index).buckets))[index&(segmentLen-1)]
+	return arena.At[bucket](t.Arena, t.segmentOf(index).buckets, index&(segmentLen-1))
 }
 
 // twin returns the bucket that a bucket is split from and merged into.
@@ -106,7 +106,8 @@ func (t *Table) resizeBlock(ref *arena.Ref, size int) {
 		t.Arena.Free(*ref)
 		*ref = 0
 	default:
-		block := t.Arena.Tail(*ref, 0, nil)
+		var block arena.Tail
+		block.Open(t.Arena, *ref, 0, nil)
 		block.Resize(size, min(size, len(block.Bytes())))
 		*ref = block.Ref()
 	}

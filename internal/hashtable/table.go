@@ -39,7 +39,6 @@ import (
 	"math/bits"
 
 	"miniredisd/internal/arena"
-	"miniredisd/internal/cpu"
 	"miniredisd/internal/invariants"
 	"miniredisd/sds"
 )
@@ -134,38 +133,6 @@ func (t *Table) Remove(hash uint64, ref arena.Ref) {
 		t.removeBucket()
 	}
 	t.verify()
-}
-
-// PrefetchBucket starts loading the bucket for a hash.
-func (t *Table) PrefetchBucket(hash uint64) {
-	if t.count > 0 {
-		cpu.Prefetch(t.bucketAt(t.index(hash)).tags[:])
-	}
-}
-
-// PrefetchEntry starts loading the entry that probably has a hash, and returns it. If the bucket
-// has none but does have an overflow bucket, it starts loading that and returns zero.
-func (t *Table) PrefetchEntry(hash uint64) arena.Ref {
-	if t.count == 0 {
-		return 0
-	}
-	b := t.bucketAt(t.index(hash))
-	if found := b.match(tagOf(hash)); found != 0 {
-		ref := b.ref(found.first())
-		t.prefetch(ref)
-		return ref
-	}
-	if next := t.next(b); next != nil {
-		cpu.Prefetch(next.tags[:])
-	}
-	return 0
-}
-
-func (t *Table) prefetch(ref arena.Ref) {
-	// The processor follows a longer entry by itself once it is being read.
-	const most = 256
-	entry := t.Arena.Bytes(ref)
-	cpu.Prefetch(entry[:min(len(entry), most)])
 }
 
 // index returns the bucket for a hash. An index past the end names a bucket that has not been

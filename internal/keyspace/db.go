@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"bytes"
 	"fmt"
 	"iter"
 	"math/rand/v2"
@@ -17,6 +18,9 @@ type DB struct {
 	header    hashtable.Header
 	table     hashtable.Table
 	deadlines deadlineTotals
+
+	// departures counts the blocks that have ceased to be entries of this database.
+	departures uint64
 }
 
 func newDB(ks *Keyspace, index int) *DB {
@@ -46,9 +50,14 @@ func (db *DB) Len() int { return db.header.Len() }
 func (db *DB) Overhead() int { return db.table.Footprint() }
 
 // Open makes k the key with a name and its hash, whether or not it exists. The name must stay
-// unchanged while k is in use.
-func (db *DB) Open(k *Key, hash uint64, name []byte) {
+// unchanged while k is in use. A guess from Guesses, or zero, may save searching the table.
+func (db *DB) Open(k *Key, hash uint64, name []byte, guess arena.Ref) {
 	k.db, k.hash, k.name = db, hash, name
+	if guess != 0 {
+		if k.Object.Open(db.table.Arena, guess, db); bytes.Equal(k.Key(), name) {
+			return
+		}
+	}
 	if ref := db.table.Find(hash, name); ref != 0 {
 		k.Object.Open(db.table.Arena, ref, db)
 	} else {
@@ -63,25 +72,9 @@ func (db *DB) Name(ref arena.Ref) []byte { return db.table.Key(ref) }
 func (db *DB) Peek(o *object.Object, ref arena.Ref) { o.Open(db.table.Arena, ref, nil) }
 
 // Moved implements arena.Owner, for entries that change size.
-func (db *DB) Moved(from, to arena.Ref) { db.table.Replace(db.table.Hash(to), from, to) }
-
-// Prefetch starts loading the keys with the given hashes, in three rounds: buckets, entries,
-// values. Each round needs what the one before it loaded, but within a round the loads overlap,
-// so a whole batch waits for memory about as long as one key would.
-func (db *DB) Prefetch(hashes []uint64) {
-	for _, hash := range hashes {
-		db.table.PrefetchBucket(hash)
-	}
-	refs := db.keyspace.refs[:0]
-	for _, hash := range hashes {
-		if ref := db.table.PrefetchEntry(hash); ref != 0 {
-			refs = append(refs, ref)
-		}
-	}
-	for _, ref := range refs {
-		object.PrefetchValue(db.table.Arena, ref)
-	}
-	db.keyspace.refs = refs
+func (db *DB) Moved(from, to arena.Ref) {
+	db.departures++
+	db.table.Replace(db.table.Hash(to), from, to)
 }
 
 // Scan appends a few entries and returns the next cursor. See hashtable.Table.Scan.

@@ -74,6 +74,7 @@ func (k *Key) recordDeadline(from, to int64) {
 
 func (k *Key) removeEntry() {
 	k.db.deadlines.change(k.Deadline(), object.NoDeadline)
+	k.db.departures++
 	k.db.table.Remove(k.hash, k.Ref())
 	k.db.table.Arena.Free(k.Ref())
 	k.Close()

@@ -75,9 +75,18 @@ func (w *Writer) Flag(yes bool) error {
 
 // Bulk writes a string of any bytes.
 func (w *Writer) Bulk(b []byte) error {
-	if w.hasRoom(len(b)) {
-		w.buffer = redcon.AppendBulk(w.buffer, b)
+	n := len(b)
+	if !w.hasRoom(n) {
+		return nil
 	}
+	if n < 10 || n > 99 {
+		w.buffer = redcon.AppendBulk(w.buffer, b)
+		return nil
+	}
+	// redcon has a short cut only for lengths of one digit, and its general way of writing a
+	// number would be a fifth of the cost of a GET.
+	buffer := append(w.buffer, '$', '0'+byte(n)/10, '0'+byte(n)%10, '\r', '\n')
+	w.buffer = append(append(buffer, b...), '\r', '\n')
 	return nil
 }
 
