@@ -11,6 +11,9 @@ const (
 	// maxWrite bounds one system call, and so how long one client's replies hold up the others.
 	maxWrite = 1 << 20
 
+	// maxGrowth bounds the buffer of a request, as a multiple of the bytes that have arrived.
+	maxGrowth = 8
+
 	// While a client is working through a backlog of replies, its next requests wait, and stay
 	// in its socket. So a pipeline may ask for far more than the output limit. But a client may
 	// also be sending its whole pipeline before it reads. Once it has read nothing for
@@ -69,6 +72,7 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 	traffic := &c.server.engine.Stats.Traffic
 	traffic.BytesIn.Add(int64(len(data)))
 	if c.input != nil {
+		c.makeRoom(len(data))
 		c.input.Write(data)
 		data = c.input.Bytes()
 	}
@@ -99,6 +103,21 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 	return replies
 }
 
+// makeRoom grows the buffer of a large request that is about to overflow it. Doubling would copy
+// the request and touch twice its size in fresh memory. So the buffer grows in a few long steps
+// that end at the announced size, yet never to more than maxGrowth times what has arrived.
+func (c *conn) makeRoom(more int) {
+	received := int64(c.input.Len() + more)
+	size := c.client.Announced() + maxWrite
+	if more <= c.input.Available() || size <= maxReused {
+		return
+	}
+	for size > maxGrowth*received {
+		size /= maxGrowth
+	}
+	c.input = bytes.NewBuffer(append(make([]byte, 0, max(size, 2*received)), c.input.Bytes()...))
+}
+
 // hold keeps the input that a turn left over.
 func (c *conn) hold(rest []byte) {
 	switch {
@@ -106,7 +125,7 @@ func (c *conn) hold(rest []byte) {
 		c.input = c.server.buffers.get()
 		c.input.Write(rest)
 	case c.input == nil:
-	case len(rest) == 0 || c.input.Cap() > max(maxReused, 8*len(rest)):
+	case len(rest) == 0 || c.input.Cap() > max(maxReused, 2*maxGrowth*len(rest)):
 		old := c.input
 		c.input = nil
 		c.hold(rest)

@@ -14,7 +14,7 @@ const (
 	// Connections are served in rounds: read from several, run the requests of each, then write
 	// to each. Every step finds its own code and data still in the cache, and a client on this
 	// machine is woken once for the round. A round ends at so many connections or bytes.
-	roundConns = 16
+	roundConns = 32
 	roundBytes = 64 << 10
 
 	// checkEvery is how often connections that are waiting on a timeout are looked at.

@@ -5,7 +5,7 @@ package arena
 import "golang.org/x/sys/unix"
 
 // macOS takes no advice on huge pages.
-func setHugePages([]byte, bool) {}
+func refuseHugePages([]byte) {}
 
 // discard lets the system take the memory when it needs it. If it refuses, the memory stays ours.
 func discard(memory []byte) { _ = unix.Madvise(memory, unix.MADV_FREE) }

@@ -37,10 +37,11 @@ import (
 
 // An Arena allocates blocks.
 type Arena struct {
-	// The page table is two parallel slices, so that the half which every lookup reads stays
-	// small enough for the cache. Page 0 is never used: the zero Ref means none.
+	// The page table is in two parts. The one that every lookup reads is flat and small enough
+	// for the cache. The other is in chunks, so that it is never copied as it grows. Page 0 is
+	// never used: the zero Ref means none.
 	pages  []page
-	states []pageState
+	states []*[stateChunk]pageState
 	vacant []pageID // numbers of pages that have gone back to the source
 
 	classes []classState
@@ -50,6 +51,8 @@ type Arena struct {
 }
 
 type pageID uint32
+
+const stateChunk = 64
 
 type page struct {
 	start     unsafe.Pointer
@@ -80,7 +83,7 @@ func New() *Arena { return newArena(systemSource()) }
 func NewOnHeap() *Arena { return newArena(heapSource{}) }
 
 func newArena(s source) *Arena {
-	return &Arena{pages: make([]page, 1), states: make([]pageState, 1), source: s}
+	return &Arena{pages: make([]page, 1), states: []*[stateChunk]pageState{{}}, source: s}
 }
 
 // Bytes returns the whole of a block, which may be longer than was asked for.
@@ -104,7 +107,7 @@ func (a *Arena) Alloc(size int) (Ref, []byte) {
 		a.addPage(class)
 	}
 	id := a.classes[class].open
-	state := &a.states[id]
+	state := a.state(id)
 
 	reuse := state.live < state.touched
 	slot := state.touched
@@ -131,7 +134,7 @@ func (a *Arena) Alloc(size int) (Ref, []byte) {
 // Free gives a block back.
 func (a *Arena) Free(ref Ref) {
 	id, block := ref.page(), a.Bytes(ref)
-	state := &a.states[id]
+	state := a.state(id)
 	invariants.Poison(block)
 	binary.LittleEndian.PutUint16(block, state.firstFree)
 	state.firstFree = uint16(ref.slot())
@@ -169,6 +172,8 @@ func (a *Arena) Close() {
 	*a = Arena{}
 }
 
+func (a *Arena) state(id pageID) *pageState { return &a.states[id/stateChunk][id%stateChunk] }
+
 func (a *Arena) addPage(class int) {
 	if missing := class + 1 - len(a.classes); missing > 0 {
 		a.classes = append(a.classes, make([]classState, missing)...)
@@ -181,13 +186,16 @@ func (a *Arena) addPage(class int) {
 		id, a.vacant = a.vacant[n-1], a.vacant[:n-1]
 	} else {
 		id = pageID(len(a.pages))
-		a.pages, a.states = append(a.pages, page{}), append(a.states, pageState{})
+		a.pages = append(a.pages, page{})
+		if id%stateChunk == 0 {
+			a.states = append(a.states, new([stateChunk]pageState))
+		}
 	}
 	if id >= maxPages {
 		panic("arena: out of page numbers")
 	}
 	a.pages[id] = page{start: unsafe.Pointer(&s.memory[0]), blockSize: blockSize}
-	a.states[id] = pageState{span: s, class: uint16(class), capacity: uint16(len(s.memory) / blockSize)}
+	*a.state(id) = pageState{span: s, class: uint16(class), capacity: uint16(len(s.memory) / blockSize)}
 	a.classes[class].pages++
 	a.reserved += int64(len(s.memory))
 	a.link(id)
@@ -195,34 +203,34 @@ func (a *Arena) addPage(class int) {
 
 func (a *Arena) removePage(id pageID) {
 	a.unlink(id)
-	state := a.states[id]
+	state := a.state(id)
 	a.classes[state.class].pages--
 	a.reserved -= int64(len(state.span.memory))
 	a.source.give(state.span)
-	a.pages[id], a.states[id] = page{}, pageState{}
+	a.pages[id], *state = page{}, pageState{}
 	a.vacant = append(a.vacant, id)
 }
 
 // link puts a page first among those with room, where the next allocation will find it while
 // its memory is still in the cache.
 func (a *Arena) link(id pageID) {
-	state := &a.states[id]
+	state := a.state(id)
 	class := &a.classes[state.class]
 	state.prev, state.next = 0, class.open
 	if class.open != 0 {
-		a.states[class.open].prev = id
+		a.state(class.open).prev = id
 	}
 	class.open = id
 }
 
 func (a *Arena) unlink(id pageID) {
-	state := &a.states[id]
+	state := a.state(id)
 	if state.prev == 0 {
 		a.classes[state.class].open = state.next
 	} else {
-		a.states[state.prev].next = state.next
+		a.state(state.prev).next = state.next
 	}
 	if state.next != 0 {
-		a.states[state.next].prev = state.prev
+		a.state(state.next).prev = state.prev
 	}
 }

@@ -9,7 +9,7 @@ import (
 func (a *Arena) Check() error {
 	open := map[pageID]bool{}
 	for _, class := range a.classes {
-		for id := class.open; id != 0; id = a.states[id].next {
+		for id := class.open; id != 0; id = a.state(id).next {
 			if open[id] {
 				return fmt.Errorf("arena: page %d is listed twice", id)
 			}
@@ -19,7 +19,7 @@ func (a *Arena) Check() error {
 
 	var used, reserved int64
 	for i, p := range a.pages {
-		id, state := pageID(i), a.states[i]
+		id, state := pageID(i), a.state(pageID(i))
 		if hasRoom := state.live < state.capacity; hasRoom != open[id] {
 			return fmt.Errorf("arena: page %d has room: %t, but is listed: %t", id, hasRoom, open[id])
 		}
@@ -36,7 +36,7 @@ func (a *Arena) Check() error {
 }
 
 func (a *Arena) checkFreeList(id pageID) error {
-	state := a.states[id]
+	state := a.state(id)
 	seen := make([]bool, state.touched)
 	slot := state.firstFree
 	for range state.touched - state.live {

@@ -12,11 +12,7 @@ import (
 
 const (
 	regionSize = 32 << 20
-	trimSize   = 2 << 20 // returned to the system in one step, which takes a fraction of a millisecond
-
-	// A huge page is resident as soon as one byte of it is written, so an arena does without
-	// them until it has outgrown one.
-	hugePageSize = 2 << 20
+	trimSize   = 1 << 20 // returned to the system in one step, which takes a fraction of a millisecond
 )
 
 // mappedSource cuts pages from large anonymous mappings, its regions.
@@ -36,7 +32,6 @@ type mappedSource struct {
 type region struct {
 	memory []byte // nil once unmapped
 	held   int    // spans that are not cold, the uncut rest among them
-	holed  bool
 }
 
 type pool struct {
@@ -88,12 +83,7 @@ func (m *mappedSource) mapRegion(size int) span {
 	if err != nil {
 		panic(fmt.Errorf("arena: out of memory: mapping %d bytes: %w", size, err))
 	}
-	if len(m.regions) == 0 {
-		setHugePages(memory[:hugePageSize], false)
-		setHugePages(memory[hugePageSize:], true)
-	} else {
-		setHugePages(memory, true)
-	}
+	refuseHugePages(memory)
 	m.regions = append(m.regions, region{memory: memory, held: 1})
 	return span{memory: memory, region: len(m.regions) - 1}
 }
@@ -125,11 +115,6 @@ func (m *mappedSource) age() {
 func (m *mappedSource) trim() bool {
 	for budget := trimSize; budget > 0 && len(m.aged) > 0; {
 		s := m.aged[len(m.aged)-1]
-		if r := &m.regions[s.region]; !r.holed {
-			// Otherwise the kernel would in time fill the holes again, to make huge pages.
-			setHugePages(r.memory, false)
-			r.holed = true
-		}
 		n := min(trimSize, len(s.memory)-m.trimmed)
 		discard(s.memory[m.trimmed:][:n])
 		budget -= n

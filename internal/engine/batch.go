@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"miniredisd/internal/invariants"
 	"miniredisd/internal/resp"
 )
@@ -15,7 +17,7 @@ const (
 	ReplyQuota = 256 << 10
 
 	// Scratch slices that one huge request has grown past this many elements are let go.
-	maxScratch = 4096
+	maxScratch = 16 << 10
 )
 
 // A Batch is a run of parsed requests from one client. Its arguments are slices of the input.
@@ -42,8 +44,12 @@ type request struct {
 func (b *Batch) Parse(client *Client, input []byte) bool {
 	e := client.engine
 	maxBulk := e.Config().ProtoMaxBulkLen
+	if max(cap(b.args), cap(b.keys)) > maxScratch {
+		*b = Batch{}
+	}
 	b.requests, b.args, b.keys, b.hashes = b.requests[:0], b.args[:0], b.keys[:0], b.hashes[:0]
 
+	var command *Command
 	for at := 0; len(b.requests) < batchSize; {
 		start := len(b.args)
 		var size int
@@ -51,13 +57,8 @@ func (b *Batch) Parse(client *Client, input []byte) bool {
 			break
 		}
 		at += size
-		var command *Command
-		if args := b.args[start:]; len(args) > 0 {
-			if command = e.Commands.Resolve(args); command != nil && command.Accepts(len(args)) {
-				b.hashKeys(e, command, start)
-			} else {
-				command = nil
-			}
+		if command = e.Commands.match(b.args[start:], command); command != nil {
+			b.hashKeys(e, command, start)
 		}
 		b.requests = append(b.requests, request{command, at, len(b.args), len(b.keys)})
 	}
@@ -66,6 +67,9 @@ func (b *Batch) Parse(client *Client, input []byte) bool {
 
 func (b *Batch) hashKeys(e *Engine, command *Command, start int) {
 	args := b.args[start:]
+	if len(args) > maxScratch {
+		b.keys, b.hashes = slices.Grow(b.keys, len(args)), slices.Grow(b.hashes, len(args))
+	}
 	for i := range command.Keys {
 		run := &command.Keys[i]
 		for at, last := run.Locate(args); at <= last; at += run.Step {
@@ -75,14 +79,8 @@ func (b *Batch) hashKeys(e *Engine, command *Command, start int) {
 	}
 }
 
-// Release drops the batch's references to the input, and any memory that a huge request made it
-// take. Call it before letting go of a large input buffer.
-func (b *Batch) Release() {
-	if cap(b.args) > maxScratch {
-		*b = Batch{}
-	}
-	clear(b.args[:cap(b.args)])
-}
+// Release drops the batch's references to input, which would keep a large buffer from being freed.
+func (b *Batch) Release() { b.args = nil }
 
 // An Outcome is what running a batch came to.
 type Outcome struct {

@@ -44,6 +44,9 @@ func (e *Engine) Disconnect(client *Client) {
 // Clients returns the number of clients.
 func (c *Ctx) Clients() int { return len(c.Engine.clients) }
 
+// Announced returns the least size that the request now arriving claims to have.
+func (c *Client) Announced() int64 { return c.parser.Announced() }
+
 // Reset returns the client to the state of a new connection.
 func (c *Client) Reset() { c.DB, c.Name, c.reply.RESP3 = 0, "", false }
 

@@ -31,6 +31,7 @@ type Command struct {
 	FullName string // "client|id" for a subcommand
 	Group    string
 	byName   index // of the subcommands
+	plain    bool  // neither a subcommand nor the parent of any
 }
 
 // A Family is the commands on one subject.

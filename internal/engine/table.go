@@ -28,6 +28,7 @@ func NewTable(families ...Family) *Table {
 
 func (c *Command) complete(family Family, prefix string) {
 	c.FullName, c.Group = prefix+c.Name, family.Group
+	c.plain = prefix == "" && c.Subcommands == nil
 	c.Categories |= c.Flags.Categories()
 	if c.Run != nil {
 		c.Categories |= family.Categories
@@ -68,6 +69,22 @@ func (t *Table) Resolve(args [][]byte) *Command {
 	command := t.byName.find(args[0])
 	if command != nil && command.Subcommands != nil && len(args) > 1 {
 		return command.byName.find(args[1])
+	}
+	return command
+}
+
+// match returns the command that can run a request, or nil. A pipeline tends to repeat itself,
+// so it tries the command of the request before first.
+func (t *Table) match(args [][]byte, previous *Command) *Command {
+	if len(args) == 0 {
+		return nil
+	}
+	command := previous
+	if command == nil || !command.plain || !Is(args[0], command.Name) {
+		command = t.Resolve(args)
+	}
+	if command == nil || !command.Accepts(len(args)) {
+		return nil
 	}
 	return command
 }

@@ -41,7 +41,12 @@ type Parser struct {
 	// How far an incomplete array has been checked, and how many elements it still lacks.
 	// Without this, a million arguments arriving a few at a time would take quadratic time.
 	checked, missing int
+	announced        int64
 }
+
+// Announced returns the least size that the incomplete request can have, going by the lengths in
+// it so far. It is the client's claim, and no reason to allocate that much.
+func (p *Parser) Announced() int64 { return p.announced }
 
 // Next reads the request at the start of input, appends its arguments to args, and returns its
 // size in bytes. A blank line or an empty array is a request without arguments.
@@ -55,11 +60,13 @@ func (p *Parser) Next(args [][]byte, input []byte, maxBulk int64) (_ [][]byte, s
 	if input[0] != '*' {
 		return inline(args, input)
 	}
+	resumed := false
 	if p.missing > 0 {
 		if _, size, err = p.bulks(args, input, p.checked, p.missing, maxBulk); size == 0 {
 			return args, 0, err
 		}
-		p.missing = 0
+		*p = Parser{}
+		resumed = true
 	}
 
 	count, size := shortLength(input)
@@ -70,6 +77,9 @@ func (p *Parser) Next(args [][]byte, input []byte, maxBulk int64) (_ [][]byte, s
 		if count > math.MaxInt32 {
 			return args, 0, errArrayLength
 		}
+	}
+	if resumed {
+		args = slices.Grow(args, int(count)) // They have all arrived, so the count is true.
 	}
 	return p.bulks(args, input, size, int(max(count, 0)), maxBulk)
 }
@@ -86,6 +96,7 @@ func (p *Parser) bulks(args [][]byte, input []byte, at, count int, maxBulk int64
 			}
 		}
 		if int64(len(rest)-start-2) < length {
+			p.announced = int64(at+start+2) + min(length, math.MaxInt64/2)
 			break
 		}
 		stop := start + int(length)
