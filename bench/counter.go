@@ -40,7 +40,7 @@ func (c *counter) count(data []byte) (int, error) {
 			c.partial = append(c.partial, data...)
 			return 0, nil
 		}
-		line := append(c.partial, data[:end]...)
+		line := append(c.partial, data[:end]...) //nolint:gocritic // The next line keeps the buffer.
 		c.partial = line[:0]
 		first, err := c.scan(line)
 		if err != nil {

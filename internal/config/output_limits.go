@@ -24,7 +24,6 @@ func (l OutputLimit) format() string {
 	return fmt.Sprintf("%d %d %d", l.Hard, l.Soft, l.SoftSeconds)
 }
 
-//nolint:staticcheck,revive // Clients see these errors, so they are spelled as Redis spells them.
 func (l *OutputLimits) parse(words []string) error {
 	const groupSize = 4
 	if len(words)%groupSize != 0 {

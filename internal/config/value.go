@@ -146,7 +146,7 @@ func noSnapshots() value {
 			}
 			for _, word := range words {
 				if _, err := strconv.ParseUint(word, 10, 63); err != nil || len(words)%2 != 0 {
-					return errors.New("Invalid save parameters") //nolint:staticcheck // Redis's text.
+					return errors.New("Invalid save parameters")
 				}
 			}
 			return errMemoryOnly

@@ -68,7 +68,7 @@ func TestExtendedAgreesWithRedis(t *testing.T) {
 		{"inf", "1", notFinite},
 		{"-Infinity", "INF", notFinite},
 		{"nan", "0", invalid},
-		{"infinit", "0", invalid},
+		{"infini", "0", invalid},
 		{"", "0", invalid},
 		{" 1", "0", invalid},
 		{"1 ", "0", invalid},
@@ -104,7 +104,7 @@ func increment(dst, value, by []byte) []byte {
 
 func TestIncrementDoesNotAllocate(t *testing.T) {
 	dst, value, by := make([]byte, 64), []byte("1234.56779999999999997"), []byte("0.25")
-	assert.Zero(t, testing.AllocsPerRun(10, func() { increment(dst, value, by) }))
+	assert.Zero(t, testing.AllocsPerRun(10, func() { dst = increment(dst, value, by) }))
 }
 
 // referenceFloat rounds with math/big, which has no subnormals and no overflow,
