@@ -1,9 +1,12 @@
-# run, build and test need only Go. The other targets fetch their tools through scripts/tool.
+# Targets that need more than Go fetch it through scripts/tool. "make help" lists them all.
 
 TRANSCRIPTS ?= server/testdata/transcripts/*.txt
 FUZZTIME ?= 30s
 
-.PHONY: run build test lint cross interop bench record fuzz docs
+# A profile-guided build compiles every package a second time, which only the program is worth.
+NO_PGO = -pgo=off
+
+.PHONY: run build test lint cross interop bench record fuzz docs pgo help
 
 run: build ## Serve on 127.0.0.1:6379. ARGS="--port 6380" passes flags.
 	bin/miniredisd $(ARGS)
@@ -11,17 +14,18 @@ run: build ## Serve on 127.0.0.1:6379. ARGS="--port 6380" passes flags.
 build: ## Build bin/miniredisd.
 	CGO_ENABLED=0 go build -o bin/ ./cmd/miniredisd
 
-test: ## Run the tests. TESTFLAGS="-race" or "-tags invariants" runs them more strictly.
-	go test $(TESTFLAGS) ./...
+test: ## Run the tests. TESTFLAGS="-race" or "-tags invariants" is stricter.
+	go test $(NO_PGO) $(TESTFLAGS) ./...
 
 lint: ## Run go vet and golangci-lint, which also enforces the import layers.
-	go vet ./...
-	"$$(scripts/tool golangci-lint)" run
+	go vet $(NO_PGO) ./...
+	GOFLAGS="$$GOFLAGS $(NO_PGO)" "$$(scripts/tool golangci-lint)" run
 	cd interop && "$$(../scripts/tool golangci-lint)" run
 
-cross: ## Check that everything builds for the other systems.
-	for target in darwin/arm64 darwin/amd64 windows/amd64 linux/arm64; do \
-		GOOS=$${target%/*} GOARCH=$${target#*/} go build ./... || exit; \
+cross: ## Build and vet everything for macOS, Windows and arm64.
+	for target in darwin/arm64 darwin/amd64 windows/amd64 windows/arm64 linux/arm64; do \
+		export GOOS=$${target%/*} GOARCH=$${target#*/}; \
+		go build $(NO_PGO) ./... && go vet $(NO_PGO) ./... || exit; \
 	done
 
 interop: ## Test against real clients and a real Redis.
@@ -36,10 +40,19 @@ record: ## Record the transcripts' replies from a real Redis.
 
 fuzz: ## Run each fuzz target for FUZZTIME.
 	for package in $$(go list ./...); do \
-		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+		for target in $$(go test $(NO_PGO) -list '^Fuzz' $$package | grep '^Fuzz'); do \
 			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit; \
 		done; \
 	done
 
 docs: ## Write the references that are generated from declarations.
 	go test ./internal/reference -update
+
+pgo: ## Record the profile that guides the program's build.
+	mkdir -p bin
+	go test ./bench -run '^$$' -bench Engine -o bin/bench.test -cpuprofile bin/engine.pprof
+	rm bin/bench.test
+	mv bin/engine.pprof cmd/miniredisd/default.pgo
+
+help: ## List these targets.
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
