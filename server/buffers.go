@@ -13,19 +13,24 @@ import (
 // maxReused is the largest buffer that is worth keeping for another use.
 const maxReused = 4 << 20
 
-type bufferPool struct{ pool sync.Pool }
+// A pool lends out values of a type whose zero value is ready to use.
+type pool[T any] struct{ spare sync.Pool }
 
-func (p *bufferPool) get() *bytes.Buffer {
-	if b, ok := p.pool.Get().(*bytes.Buffer); ok {
-		return b
+func (p *pool[T]) get() *T {
+	if v, ok := p.spare.Get().(*T); ok {
+		return v
 	}
-	return new(bytes.Buffer)
+	return new(T)
 }
+
+func (p *pool[T]) put(v *T) { p.spare.Put(v) }
+
+type bufferPool struct{ pool[bytes.Buffer] }
 
 func (p *bufferPool) put(b *bytes.Buffer) {
 	if b.Cap() <= maxReused {
 		b.Reset()
-		p.pool.Put(b)
+		p.pool.put(b)
 	}
 }
 

@@ -24,6 +24,9 @@ const (
 	// replies on their way. So the server half-closes, and discards input for up to linger.
 	linger = time.Second
 
+	// checkEvery is how often connections that are waiting on a timeout are looked at.
+	checkEvery = 50 * time.Millisecond
+
 	// acceptPause is the wait after failing to accept, as when out of file descriptors.
 	acceptPause = 100 * time.Millisecond
 )
@@ -171,7 +174,7 @@ func (c *conn) holdOff() time.Duration {
 	if c.output.size < engine.ReplyQuota || c.finished() {
 		return 0
 	}
-	return max(0, patience-time.Since(c.lastSent))
+	return max(0, c.server.patience-time.Since(c.lastSent))
 }
 
 func (c *conn) enforceOutputLimit(now time.Time) {

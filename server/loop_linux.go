@@ -16,9 +16,6 @@ const (
 	// machine is woken once for the round. A round ends at so many connections or bytes.
 	roundConns = 32
 	roundBytes = 64 << 10
-
-	// checkEvery is how often connections that are waiting on a timeout are looked at.
-	checkEvery = 50 * time.Millisecond
 )
 
 // A loop serves many sockets from one goroutine. Each time round, it gives every connection that

@@ -11,7 +11,15 @@ import (
 	"miniredisd/internal/engine"
 )
 
-const portableReadSize = 16 << 10
+// A goroutine that waits for input ties up the buffer that it reads into. So it has a small one,
+// and a larger one only while its client is sending more than that at a time.
+const smallRead, largeRead = 512, 16 << 10
+
+// A scratch is what a connection borrows for one turn.
+type scratch struct {
+	batch   engine.Batch
+	replies []byte
+}
 
 // accept serves a listener with the portable transport until the server stops.
 func (s *Server) accept(listener net.Listener) {
@@ -27,7 +35,11 @@ func (s *Server) accept(listener net.Listener) {
 		switch {
 		case err == nil:
 			c := &portableConn{socket: socket, progress: make(chan struct{}, 1)}
-			c.open(s)
+			if c.open(s); c.finished() {
+				// No limit counts a refused connection, so it must not wait on its client,
+				// as it would for a TLS handshake.
+				_ = socket.SetDeadline(time.Now().Add(linger)) // It fails only if closed already.
+			}
 			s.running.Go(c.serve)
 		case errors.Is(err, net.ErrClosed) || s.stopping.Err() != nil:
 			return
@@ -64,10 +76,8 @@ type portableConn struct {
 
 	mu sync.Mutex
 	conn
-	batch   engine.Batch
-	replies []byte
-	writing bool
-	sending []byte // the writer's copy of the front of the queue
+	writing  bool
+	watchdog *time.Timer // calls check while writing
 }
 
 func (c *portableConn) serve() {
@@ -75,9 +85,16 @@ func (c *portableConn) serve() {
 	defer context.AfterFunc(c.server.stopping, func() { c.endWithin(linger / 10) })()
 	defer c.close()
 
-	input := make([]byte, portableReadSize)
-	for n, ended := 0, false; ; {
+	small := make([]byte, smallRead)
+	input := small
+	for n, ended := 0, false; c.server.stopping.Err() == nil; {
 		wait, unrun, finished := c.step(input[:n])
+		switch {
+		case n == smallRead && len(input) == smallRead:
+			input = make([]byte, largeRead)
+		case 0 < n && n < smallRead:
+			input = small
+		}
 		n = 0
 		switch {
 		case finished:
@@ -100,11 +117,13 @@ func (c *portableConn) step(data []byte) (wait time.Duration, unrun, finished bo
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(data) > 0 || c.unrun && c.holdOff() == 0 {
-		replies := c.run(&c.batch, data, c.replies[:0])
+		borrowed := c.server.scratches.get()
+		replies := c.run(&borrowed.batch, data, borrowed.replies[:0])
 		c.queue(replies)
 		if cap(replies) <= maxReused {
-			c.replies = replies
+			borrowed.replies = replies
 		}
+		c.server.scratches.put(borrowed)
 	}
 	if c.output.size > 0 && !c.writing {
 		c.writing = true
@@ -125,14 +144,24 @@ func (c *portableConn) awaitProgress(timeout time.Duration) {
 
 // write sends the backlog until there is none.
 func (c *portableConn) write() {
-	const pieceSize = 64 << 10 // small enough that a slow reader is seen to make progress
+	const pieceSize = 64 << 10      // small enough that a slow reader is seen to make progress
+	piece := c.server.buffers.get() // a copy, since the queue changes while the lock is let go
+	defer c.server.buffers.put(piece)
+
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.watchdog == nil {
+		c.watchdog = time.AfterFunc(checkEvery, c.check)
+	}
+	c.watchdog.Reset(checkEvery)
+	defer c.watchdog.Stop()
+
 	for c.output.size > 0 {
 		front := c.output.front()
-		c.sending = append(c.sending[:0], front[:min(len(front), pieceSize)]...)
+		piece.Reset()
+		piece.Write(front[:min(len(front), pieceSize)])
 		c.mu.Unlock()
-		n, err := c.socket.Write(c.sending)
+		n, err := c.socket.Write(piece.Bytes())
 		c.mu.Lock()
 		c.sent(n, err)
 		select {
@@ -141,6 +170,17 @@ func (c *portableConn) write() {
 		}
 	}
 	c.writing = false
+}
+
+// check applies the output limit to a client that may be neither sending nor reading.
+func (c *portableConn) check() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.enforceOutputLimit(time.Now()); c.aborted {
+		c.endWithin(0)
+	} else if c.writing {
+		c.watchdog.Reset(checkEvery)
+	}
 }
 
 // close sends the remaining replies, lingers and hangs up, discarding any further input.
@@ -155,14 +195,24 @@ func (c *portableConn) close() {
 		close(drained)
 	}()
 	c.writer.Wait()
-	if half, ok := c.socket.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
+	socket := c.socket
+	if layered, ok := socket.(interface{ NetConn() net.Conn }); ok && c.isDeaf() {
+		socket = layered.NetConn() // TLS would wait five seconds for room to say goodbye.
+	}
+	if half, ok := socket.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
 		select {
 		case <-drained:
 		case <-time.After(linger):
 		}
 	}
-	_ = c.socket.Close() // Nothing is left to lose.
+	_ = socket.Close() // Nothing is left to lose.
 	<-drained
+}
+
+func (c *portableConn) isDeaf() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.deaf
 }
 
 // endWithin makes reads fail now, and writes after a while.

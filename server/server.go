@@ -15,11 +15,13 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net"
 	"sync"
+	"time"
 
 	"miniredisd/internal/arena"
 	"miniredisd/internal/clock"
@@ -42,14 +44,18 @@ type Options struct {
 	// Seed, unless nil, makes random choices and the order of scans repeat from run to run. It
 	// is for tests: clients who know it can choose keys that collide.
 	Seed *uint64
+
+	patience time.Duration // replaces the default, for tests that must not depend on their speed
 }
 
 // A Server is a running server.
 type Server struct {
-	engine  *engine.Engine
-	logger  *slog.Logger
-	addr    string
-	buffers bufferPool
+	engine    *engine.Engine
+	logger    *slog.Logger
+	addr      string
+	buffers   bufferPool
+	scratches pool[scratch]
+	patience  time.Duration
 
 	stopping context.Context
 	stop     context.CancelCauseFunc
@@ -73,6 +79,7 @@ func Start(options Options) (*Server, error) {
 	}
 
 	s := &Server{addr: listeners[0].Addr().String(), done: make(chan struct{})}
+	s.patience = cmp.Or(options.patience, patience)
 	s.stopping, s.stop = context.WithCancelCause(context.Background())
 	s.logger = filterLogs(options.Logger, func() slog.Level { return s.engine.Config().LogLevel.Level() })
 	s.engine = engine.New(engine.Options{
@@ -84,6 +91,7 @@ func Start(options Options) (*Server, error) {
 	if err := s.serve(listeners, options.Portable); err != nil {
 		s.stop(err)
 		closeAll(listeners)
+		s.engine.Close()
 		return nil, err
 	}
 	s.logger.Info("Ready to accept connections", "on", addresses)

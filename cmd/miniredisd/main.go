@@ -40,6 +40,8 @@ func serve(args []string) error {
 	// for milliseconds at a time, even though the system could run them on the same core.
 	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
 
+	// As with Redis, the data outlives the terminal, and whatever was reading the log.
+	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
 	interrupted, stopListening := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stopListening()
 

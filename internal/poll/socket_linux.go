@@ -25,27 +25,32 @@ func Adopt(listener *net.TCPListener) (Socket, error) {
 	if err = errors.Join(err, dupErr); err != nil {
 		return 0, err
 	}
-	// Accepted sockets inherit these. Probes find peers that have vanished, after about as long
-	// as Redis's default.
-	err = errors.Join(
-		listener.Close(),
-		unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1),
-		unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_KEEPALIVE, 1),
-		unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_KEEPIDLE, 300),
-	)
-	if err != nil {
-		Socket(fd).Close()
-	}
-	return Socket(fd), err
+	_ = listener.Close() // The copy keeps the socket open.
+	return Socket(fd), nil
 }
 
 // Accept returns a new connection to a listening socket, if one is waiting.
 func (s Socket) Accept() (_ Socket, ok bool, err error) {
 	fd, _, errno := unix.RawSyscall6(unix.SYS_ACCEPT4, uintptr(s), 0, 0, unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0, 0)
-	if errno == 0 || errno == unix.EAGAIN || errno == unix.ECONNABORTED {
-		return Socket(fd), errno == 0, nil
+	if errno == unix.EAGAIN || errno == unix.ECONNABORTED {
+		return 0, false, nil
 	}
-	return 0, false, os.NewSyscallError("accept4", errno)
+	if errno != 0 {
+		return 0, false, os.NewSyscallError("accept4", errno)
+	}
+	Socket(fd).tune()
+	return Socket(fd), true, nil
+}
+
+// tune makes replies leave at once, and has probes find a peer that has vanished after about as
+// long as Redis's default. Options set on the listener would miss the connections that arrived
+// before it was adopted. A connection works without them, and multipath TCP may lack some.
+func (s Socket) tune() {
+	const idleSeconds, probes = 300, 3
+	_ = unix.SetsockoptInt(int(s), unix.IPPROTO_TCP, unix.TCP_NODELAY, 1)
+	_ = unix.SetsockoptInt(int(s), unix.SOL_SOCKET, unix.SO_KEEPALIVE, 1)
+	_ = unix.SetsockoptInt(int(s), unix.IPPROTO_TCP, unix.TCP_KEEPIDLE, idleSeconds)
+	_ = unix.SetsockoptInt(int(s), unix.IPPROTO_TCP, unix.TCP_KEEPCNT, probes)
 }
 
 // Read reads what has arrived, which may be nothing. At the end of the input it returns io.EOF.
