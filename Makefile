@@ -6,6 +6,9 @@ FUZZTIME ?= 30s
 # A profile-guided build compiles every package a second time, which only the program is worth.
 NO_PGO = -pgo=off
 
+# Cached findings name files by their full path, so two clones must not share a cache.
+export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
+
 .PHONY: run build test lint cross interop bench record fuzz docs pgo help
 
 run: build ## Serve on 127.0.0.1:6379. ARGS="--port 6380" passes flags.
