@@ -15,6 +15,8 @@
 //	embstr   up to 44 bytes, as an SDS in the entry
 //	raw      a reference to an SDS in a block of its own, where it has room to grow
 //
+// Any other type lays its value out for itself: see package datatypes.
+//
 // So a 12-byte key with a 16-byte value takes 34 bytes, and finding it brings the value into the
 // cache as well. Redis's equivalent, redisObject, has a 16-byte header with a reference count
 // and a pointer. Nothing here is shared, so neither is needed.
@@ -24,7 +26,10 @@ import (
 	"encoding/binary"
 	"math"
 
+	"miniredisd/datatypes"
+	"miniredisd/datatypes/hash"
 	"miniredisd/internal/arena"
+	"miniredisd/internal/hashtable"
 	"miniredisd/sds"
 )
 
@@ -36,6 +41,7 @@ const NoDeadline = math.MinInt64
 
 const (
 	kindMask     = 0x0f
+	fieldsExpire = 0x40 // it is a hash, and some field has a deadline
 	hasDeadline  = 0x80
 	deadlineSize = 8
 
@@ -45,14 +51,17 @@ const (
 
 // An Object is an open entry. It is valid until the entry is changed through another Object.
 type Object struct {
-	value  arena.Tail
+	value  datatypes.Value
 	keyEnd int
-	digits [len("-9223372036854775808")]byte // the text of an int, when it is asked for
 }
 
+// Value returns the place where a collection lives.
+func (o *Object) Value() *datatypes.Value { return &o.value }
+
 // Open makes o the entry at ref. If a change moves the entry, owner is told.
-func (o *Object) Open(a *arena.Arena, ref arena.Ref, owner arena.Owner) {
-	o.value.Open(a, ref, 0, owner)
+func (o *Object) Open(heap *datatypes.Heap, ref arena.Ref, owner arena.Owner) {
+	o.value.Heap = heap
+	o.value.Open(heap.Arena, ref, 0, owner)
 	entry := o.value.Block()
 	_, end := sds.Bounds(entry[KeyOffset:])
 	o.keyEnd = KeyOffset + end
@@ -60,11 +69,12 @@ func (o *Object) Open(a *arena.Arena, ref arena.Ref, owner arena.Owner) {
 }
 
 // Create makes o a new entry with room for a value of the given size, which must be put next.
-func (o *Object) Create(a *arena.Arena, key []byte, deadline int64, valueSize int, owner arena.Owner) {
+func (o *Object) Create(heap *datatypes.Heap, key []byte, deadline int64, valueSize int, owner arena.Owner) {
 	o.keyEnd = KeyOffset + sds.Size(len(key))
 	start := o.keyEnd + sizeOfDeadline(deadline)
-	ref, entry := a.Alloc(start + valueSize)
-	o.value.Open(a, ref, start, owner)
+	ref, entry := heap.Arena.Alloc(start + valueSize)
+	o.value.Heap = heap
+	o.value.Open(heap.Arena, ref, start, owner)
 	clear(entry[:KeyOffset])
 	sds.Put(entry[KeyOffset:], key)
 	o.putDeadline(deadline)
@@ -105,13 +115,36 @@ func (o *Object) Deadline() int64 {
 	return int64(binary.LittleEndian.Uint64(entry[o.keyEnd:]))
 }
 
-// DeadlineOf is Deadline for an entry that is not open.
-func DeadlineOf(entry []byte) int64 {
-	if entry[0]&hasDeadline == 0 {
-		return NoDeadline
+// MayExpire reports whether the key or any of its fields has a deadline.
+func (o *Object) MayExpire() bool { return o.value.Block()[0]&(hasDeadline|fieldsExpire) != 0 }
+
+// DueAt returns when an entry that is not open next needs attention: the earliest deadline of
+// its key or of its fields, or hashtable.Never.
+func DueAt(entry []byte) int64 {
+	due := int64(hashtable.Never)
+	if entry[0]&(hasDeadline|fieldsExpire) == 0 {
+		return due
 	}
 	_, end := sds.Bounds(entry[KeyOffset:])
-	return int64(binary.LittleEndian.Uint64(entry[KeyOffset+end:]))
+	rest := entry[KeyOffset+end:]
+	if entry[0]&hasDeadline != 0 {
+		due, rest = int64(binary.LittleEndian.Uint64(rest)), rest[deadlineSize:]
+	}
+	if entry[0]&fieldsExpire != 0 {
+		due = min(due, hash.EarliestIn(rest))
+	}
+	return due
+}
+
+// FieldsExpire reports whether the entry is marked as a hash with field deadlines.
+func (o *Object) FieldsExpire() bool { return o.value.Block()[0]&fieldsExpire != 0 }
+
+// SetFieldsExpire sets or clears that mark.
+func (o *Object) SetFieldsExpire(on bool) {
+	flags := &o.value.Block()[0]
+	if *flags &^= fieldsExpire; on {
+		*flags |= fieldsExpire
+	}
 }
 
 // SetDeadline sets, changes or removes the deadline.

@@ -83,7 +83,7 @@ func (o *Object) Text() []byte {
 		return sds.Text(o.raw())
 	default:
 		n, _ := binary.Varint(o.value.Bytes())
-		return strconv.AppendInt(o.digits[:0], n, 10)
+		return strconv.AppendInt(o.value.Scratch[0][:0], n, 10)
 	}
 }
 

@@ -4,45 +4,21 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"miniredisd/datatypes"
 	"miniredisd/internal/arena"
 	"miniredisd/sds"
 )
 
-// A Type is what the TYPE command reports.
-type Type string
-
-// The types.
-const (
-	TypeString Type = "string"
-)
-
-// A kind says how to read the value part of an entry.
-type kind uint8
-
-const (
-	kindInt kind = iota
-	kindEmbstr
-	kindRaw
-)
-
-func (o *Object) kind() kind { return kind(o.value.Block()[0] & kindMask) }
-
-func (o *Object) setKind(k kind) {
-	flags := &o.value.Block()[0]
-	*flags = *flags&^kindMask | byte(k)
-}
-
-// Type returns the value's type.
-func (o *Object) Type() Type { return TypeString }
-
 // Encoding returns the name that OBJECT ENCODING gives to the value's layout.
 func (o *Object) Encoding() string {
+	if o.Type() != TypeString {
+		return o.Collection().Encoding()
+	}
 	return [...]string{kindInt: "int", kindEmbstr: "embstr", kindRaw: "raw"}[o.kind()]
 }
 
 // ValueSize returns the size of the part of the value that is in the entry.
-func (o *Object) ValueSize() int {
-	var size int
+func (o *Object) ValueSize() (size int) {
 	switch o.kind() {
 	case kindInt:
 		_, size = binary.Varint(o.value.Bytes())
@@ -50,6 +26,8 @@ func (o *Object) ValueSize() int {
 		_, size = sds.Bounds(o.value.Bytes())
 	case kindRaw:
 		size = arena.RefSize
+	default:
+		size = o.Collection().Size()
 	}
 	return size
 }
@@ -59,15 +37,19 @@ func (o *Object) Footprint() int {
 	size := len(o.value.Block())
 	if o.kind() == kindRaw {
 		size += len(o.raw())
+	} else if o.kind() > kindRaw {
+		size += o.Collection().Owned()
 	}
 	return size
 }
 
-// FreeValue frees the blocks that the value owns. The entry must be reused or freed next.
-func (o *Object) FreeValue() {
+// FreeValue frees a bounded number of the blocks that the value owns, and reports whether any is
+// left. From the first call on, the value can only be moved or freed further.
+func (o *Object) FreeValue() (more bool) {
 	if o.kind() == kindRaw {
 		o.value.Arena().Free(arena.LoadRef(o.value.Bytes()))
 	}
+	return o.kind() > kindRaw && o.Collection().FreeSome()
 }
 
 // PutMoved takes over the value of source, which must then be freed without its value.
@@ -81,27 +63,40 @@ func (o *Object) PutCopy(source *Object) {
 	o.PutMoved(source)
 	if o.kind() == kindRaw {
 		o.putRaw(source.Text())
+	} else if o.kind() > kindRaw {
+		o.Collection().Unshare()
 	}
 }
 
-// PrefetchValue starts loading the part of an entry's value that lies outside the entry.
-func PrefetchValue(a *arena.Arena, ref arena.Ref) {
-	if kind(a.Bytes(ref)[0]&kindMask) == kindRaw {
-		var o Object
-		o.Open(a, ref, nil)
-		a.Prefetch(arena.LoadRef(o.value.Bytes()))
+// ReachesOut reports whether an entry that is not open may have a value outside itself.
+func ReachesOut(entry []byte) bool { return kind(entry[0]&kindMask) >= kindRaw }
+
+// Prefetch is datatypes.Collection.Prefetch for any value that ReachesOut.
+func (o *Object) Prefetch(hint *datatypes.Hint) (more bool) {
+	if o.kind() == kindRaw {
+		o.value.Arena().Prefetch(arena.LoadRef(o.value.Bytes()))
+		return false
 	}
+	return o.Collection().Prefetch(hint)
 }
 
 // Check verifies that the value is well formed.
 func (o *Object) Check() error {
-	fits := o.kind() <= kindRaw && o.ValueSize() > 0 && o.ValueSize() <= len(o.value.Bytes())
+	fits := o.Type() <= TypeBloom && o.ValueSize() > 0 && o.ValueSize() <= len(o.value.Bytes())
 	if fits && o.kind() == kindRaw {
 		_, end := sds.Bounds(o.raw())
 		fits = end <= len(o.raw())
 	}
 	if !fits {
 		return fmt.Errorf("object: the value of %q does not fit its block", o.Key())
+	}
+	if c := o.Collection(); c != nil {
+		if c.Spent() {
+			return fmt.Errorf("object: %q is empty", o.Key())
+		}
+		if err := c.Check(); err != nil {
+			return fmt.Errorf("%q: %w", o.Key(), err)
+		}
 	}
 	return nil
 }

@@ -6,9 +6,21 @@ import (
 	"sync"
 
 	"miniredisd/internal/commands/admin"
+	"miniredisd/internal/commands/bitmaps"
+	"miniredisd/internal/commands/blooms"
 	"miniredisd/internal/commands/connection"
+	"miniredisd/internal/commands/debug"
+	"miniredisd/internal/commands/geos"
+	"miniredisd/internal/commands/hashes"
+	"miniredisd/internal/commands/hlls"
 	"miniredisd/internal/commands/keys"
+	"miniredisd/internal/commands/lists"
+	"miniredisd/internal/commands/sets"
+	"miniredisd/internal/commands/sorting"
 	"miniredisd/internal/commands/str"
+	"miniredisd/internal/commands/streams"
+	"miniredisd/internal/commands/throttle"
+	"miniredisd/internal/commands/zsets"
 	"miniredisd/internal/engine"
 )
 
@@ -19,6 +31,18 @@ var table = sync.OnceValue(func() *engine.Table {
 	return engine.NewTable(
 		str.Family(),
 		keys.Family(),
+		lists.Family(),
+		hashes.Family(),
+		sets.Family(),
+		zsets.Family(),
+		streams.Family(),
+		geos.Family(),
+		bitmaps.Family(),
+		hlls.Family(),
+		blooms.Family(),
+		throttle.Family(),
+		sorting.Family(),
+		debug.Family(),
 		connection.Family(),
 		admin.Family(),
 	)

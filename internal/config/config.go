@@ -25,6 +25,9 @@ type Config struct {
 	ProtoMaxBulkLen        int64
 	ClientQueryBufferLimit int64
 	OutputLimits           OutputLimits
+	EnableDebugCommand     Permission
+	Encodings
+	Bloom Bloom
 }
 
 // Default returns the settings of a server started with no flags.
@@ -48,6 +51,16 @@ type OutputLimit struct {
 	Hard, Soft  int64
 	SoftSeconds int64
 }
+
+// A Permission says who may use a dangerous command.
+type Permission string
+
+// The permissions.
+const (
+	Nobody    Permission = "no"
+	Anyone    Permission = "yes"
+	LocalOnly Permission = "local" // clients on this machine
+)
 
 // LogLevel is the least important kind of message to log.
 type LogLevel string

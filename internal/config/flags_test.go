@@ -22,6 +22,9 @@ func TestDefault(t *testing.T) {
 			Replica: OutputLimit{256 << 20, 64 << 20, 60},
 			PubSub:  OutputLimit{32 << 20, 8 << 20, 60},
 		},
+		EnableDebugCommand: Nobody,
+		// The transcripts compare these with Redis's.
+		Encodings: Default().Encodings, Bloom: Default().Bloom,
 	}, Default())
 }
 

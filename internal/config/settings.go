@@ -1,6 +1,9 @@
 package config
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	maxDatabases = 1 << 16
@@ -9,6 +12,10 @@ const (
 
 // settings declares every setting, bound to its field of c.
 func (c *Config) settings() table {
+	return slices.Concat(c.serverSettings(), c.Encodings.settings(), c.Bloom.settings())
+}
+
+func (c *Config) serverSettings() table {
 	return table{
 		{
 			Name: "port", Default: "6379", Access: Immutable,
@@ -59,6 +66,11 @@ func (c *Config) settings() table {
 			Name: "client-output-buffer-limit", Default: "normal 1gb 0 0 replica 256mb 64mb 60 pubsub 32mb 8mb 60",
 			Doc:   "For each class of client, the size of unsent replies that disconnects it at once, then a size and the seconds after which that does; 0 is no limit.",
 			value: outputLimits(&c.OutputLimits),
+		},
+		{
+			Name: "enable-debug-command", Default: "no", Access: Immutable,
+			Doc:   "Who may use DEBUG, which can stall the server: no one, anyone (yes), or clients on this machine (local).",
+			value: choice(&c.EnableDebugCommand, Nobody, Anyone, LocalOnly),
 		},
 		{
 			Name: "save", Default: "",

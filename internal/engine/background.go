@@ -7,10 +7,7 @@ const timeSlice = 250 * time.Microsecond
 
 type background struct {
 	nextTick, lastSecond time.Time
-
-	// A pass over all the databases for expired keys starts at each tick, unless one is running.
-	sweeping             bool
-	sweepDB, sweepCursor int
+	sweep                sweep
 }
 
 // Maintain does one short slice of background work: removing expired keys, freeing flushed ones,
@@ -46,7 +43,7 @@ func (e *Engine) step() bool {
 func (e *Engine) tick(now time.Time) {
 	b, stats := &e.background, &e.Stats
 	b.nextTick = now.Add(time.Second / time.Duration(e.Config().Hz))
-	b.sweeping = true
+	b.sweep.running = true
 	stats.PeakMemory = max(stats.PeakMemory, e.Keyspace.Arena().Used())
 
 	if elapsed := now.Sub(b.lastSecond); elapsed >= time.Second {
@@ -55,28 +52,4 @@ func (e *Engine) tick(now time.Time) {
 		stats.commandsBefore = stats.Commands
 		e.Keyspace.Arena().Age()
 	}
-}
-
-// sweep removes the expired keys of one segment of one database.
-func (e *Engine) sweep() (more bool) {
-	b, c := &e.background, &e.ctx
-	if !b.sweeping {
-		return false
-	}
-	db := e.Keyspace.NextInUse(b.sweepDB)
-	if db == nil {
-		b.sweeping, b.sweepDB, b.sweepCursor = false, 0, 0
-		return false
-	}
-
-	c.readClock()
-	b.sweepDB = db.Index()
-	b.sweepCursor, c.refs = db.Sweep(b.sweepCursor, c.Now.Expiry, c.refs[:0])
-	for _, ref := range c.refs {
-		c.expire(db, ref)
-	}
-	if b.sweepCursor == 0 {
-		b.sweepDB++
-	}
-	return true
 }

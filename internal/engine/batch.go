@@ -26,11 +26,22 @@ type Batch struct {
 	requests []request
 	args     [][]byte // of all the requests, end to end
 
-	// The keys of all the requests, in order: where each is in args, and its hash.
-	keys   []int
+	// The keys of all the requests, in order: and their hashes.
+	keys   []batchKey
 	hashes []uint64
 
 	broken error // what is wrong with the input after the last request
+}
+
+// A batchKey is where a key is in the batch's arguments, and where the member is that its command
+// looks for in it, or zero.
+type batchKey struct{ at, member int32 }
+
+func (b *Batch) member(key int) []byte {
+	if at := b.keys[key].member; at != 0 {
+		return b.args[at]
+	}
+	return nil
 }
 
 // A request's parts start where those of the one before it end.
@@ -70,10 +81,14 @@ func (b *Batch) hashKeys(e *Engine, command *Command, start int) {
 	if len(args) > maxScratch {
 		b.keys, b.hashes = slices.Grow(b.keys, len(args)), slices.Grow(b.hashes, len(args))
 	}
+	var member int32
+	if command.Member != 0 && command.Member < len(args) {
+		member = int32(start + command.Member)
+	}
 	for i := range command.Keys {
 		run := &command.Keys[i]
 		for at, last := run.Locate(args); at <= last; at += run.Step {
-			b.keys = append(b.keys, start+at)
+			b.keys = append(b.keys, batchKey{int32(start + at), member})
 			b.hashes = append(b.hashes, e.hasher.Sum(args[at]))
 		}
 	}

@@ -18,6 +18,9 @@ type Command struct {
 	Arity int
 	Flags spec.Flags
 	Keys  spec.Keys
+	// Member is the index of the argument that is usually looked for inside the keys, if any. It
+	// is only a hint for prefetching.
+	Member int
 	// Categories lists those that follow from neither the flags nor the family.
 	Categories spec.Categories
 	// Tips are Redis's hints to cluster clients and proxies, separated by spaces.

@@ -22,8 +22,11 @@ type Ctx struct {
 	args   [][]byte
 	access uint32 // Now, as an entry's access field records it
 
-	keys []*Key // reused from command to command
-	open int    // how many of them are in use
+	keys         []*Key   // reused from command to command
+	open         int      // how many of them are in use
+	drafts       []*Draft // likewise
+	drafted      int
+	needsCleanUp bool // a draft or a provisional key was made
 
 	// Scratch space, kept so that using it allocates nothing.
 	refs   []arena.Ref
@@ -63,10 +66,18 @@ func (c *Ctx) Read(name []byte) *object.Object {
 // Inspect is Read for commands such as TTL and TYPE, which do not count as using the key.
 func (c *Ctx) Inspect(name []byte) *object.Object {
 	k := c.find(c.DB(), name)
-	if !k.countRead() {
+	if !k.CountRead() {
 		return nil
 	}
 	return &k.Object
+}
+
+// Peek is Inspect for a key in any database that counts as neither a hit nor a miss.
+func (c *Ctx) Peek(db *keyspace.DB, name []byte) *object.Object {
+	if k := c.find(db, name); k.Exists() {
+		return &k.Object
+	}
+	return nil
 }
 
 // ReadString is Read for a key that must hold a string.
@@ -97,6 +108,9 @@ func (c *Ctx) WriteIn(db *keyspace.DB, name []byte) *Key {
 // CloseKeys ends the use of every open key. It happens by itself after each command. A handler
 // that goes through any number of keys calls it after each, to keep its memory constant.
 func (c *Ctx) CloseKeys() {
+	if c.needsCleanUp {
+		c.cleanUp()
+	}
 	c.open = 0
 	if len(c.keys) > maxScratch {
 		c.keys = nil
@@ -121,16 +135,10 @@ func (c *Ctx) lookup(db *keyspace.DB, hash uint64, name []byte, guess arena.Ref)
 	k := c.keys[c.open]
 	c.open++
 	db.Open(&k.Key, hash, name, guess)
-	if k.Exists() && c.isDue(&k.Object) {
-		c.Engine.Stats.ExpiredKeys++
-		k.Delete("expired")
+	if k.Exists() && k.MayExpire() {
+		k.expireIfDue()
 	}
 	return k
-}
-
-func (c *Ctx) isDue(o *object.Object) bool {
-	deadline := o.Deadline()
-	return deadline != object.NoDeadline && deadline < c.Now.Expiry
 }
 
 // find is lookup for a key that a handler asks for. When handlers open their keys in the order
@@ -138,13 +146,13 @@ func (c *Ctx) isDue(o *object.Object) bool {
 // prefetch the keys ahead.
 func (c *Ctx) find(db *keyspace.DB, name []byte) *Key {
 	b, i := c.batch, c.nextKey
-	if i == c.keysEnd || !sameSlice(name, b.args[b.keys[i]]) {
+	if i == c.keysEnd || !sameSlice(name, b.args[b.keys[i].at]) {
 		return c.lookup(db, c.Engine.hasher.Sum(name), name, 0)
 	}
 	c.nextKey++
 	if i >= c.prefetchEnd {
 		c.prefetchStart, c.prefetchEnd = i, min(i+hashtable.PrefetchSize, len(b.hashes))
-		c.guesses.Prefetch(db, b.hashes[i:c.prefetchEnd])
+		c.guesses.Prefetch(db, b.hashes[i:c.prefetchEnd], func(n int) []byte { return b.member(i + n) })
 	}
 	return c.lookup(db, b.hashes[i], name, c.guesses.For(db, i-c.prefetchStart))
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"iter"
 
-	"miniredisd/internal/arena"
 	"miniredisd/internal/keyspace"
 	"miniredisd/object"
 )
@@ -57,14 +56,4 @@ func (c *Ctx) Flush(db *keyspace.DB) {
 func (c *Ctx) Swap(i, j int) {
 	c.Engine.Stats.Changes++
 	c.Engine.Keyspace.Swap(i, j)
-}
-
-// expire deletes an entry that is due, just as a client's lookup would. It closes all keys.
-func (c *Ctx) expire(db *keyspace.DB, ref arena.Ref) {
-	c.name = append(c.name[:0], db.Name(ref)...) // Observers need it after the entry is gone.
-	c.lookup(db, c.Engine.hasher.Sum(c.name), c.name, ref)
-	c.CloseKeys()
-	if len(c.name) > maxScratch {
-		c.name = nil
-	}
 }

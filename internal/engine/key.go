@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"miniredisd/internal/invariants"
 	"miniredisd/internal/keyspace"
 	"miniredisd/object"
 )
@@ -18,15 +19,38 @@ type Observer interface {
 type Key struct {
 	keyspace.Key
 	ctx *Ctx
+
+	wanted      object.Type // what OrCreate makes
+	provisional bool        // made by OrCreate, and not committed yet
 }
 
 // Commit carries out everything that follows from a change to the key.
 func (k *Key) Commit(event Event) {
-	k.ctx.Engine.Stats.Changes++
 	if k.Exists() {
 		k.SetAccess(k.ctx.access)
 	}
+	k.commit(event)
+}
+
+func (k *Key) commit(event Event) {
+	k.ctx.Engine.Stats.Changes++
+	k.provisional = false
 	k.notify(event)
+	if !k.Exists() || k.Type() == object.TypeString {
+		return
+	}
+	collection := k.Collection()
+	if collection.Spent() {
+		k.Key.Delete()
+		k.notify("del")
+		return
+	}
+	if k.Type() == object.TypeHash {
+		k.NoteFieldDeadlines()
+	}
+	if invariants.Enabled && invariants.Due(collection.Len()) {
+		invariants.Must(k.Check())
+	}
 }
 
 func (k *Key) notify(event Event) {
@@ -45,13 +69,24 @@ func (k *Key) Expect(t object.Type) error {
 
 // ReadString is Ctx.ReadString for a command that goes on to change the key.
 func (k *Key) ReadString() (text []byte, found bool, err error) {
-	if !k.countRead() {
+	if !k.CountRead() {
 		return nil, false, nil
 	}
 	if err := k.Expect(object.TypeString); err != nil {
 		return nil, false, err
 	}
 	return k.Text(), true, nil
+}
+
+// CountRead counts the key as a hit or a miss, and reports which. It is for a command that opens
+// a key for writing but mostly reads it.
+func (k *Key) CountRead() (found bool) {
+	if !k.Exists() {
+		k.ctx.Engine.Stats.Misses++
+		return false
+	}
+	k.ctx.Engine.Stats.Hits++
+	return true
 }
 
 // SetString replaces the key, whatever it held, with a string and a deadline. If that has
@@ -130,13 +165,4 @@ func (k *Key) MoveFrom(source *Key, sourceEvent, event Event) {
 	k.Key.MoveFrom(&source.Key)
 	source.Commit(sourceEvent)
 	k.Commit(event)
-}
-
-func (k *Key) countRead() (found bool) {
-	if !k.Exists() {
-		k.ctx.Engine.Stats.Misses++
-		return false
-	}
-	k.ctx.Engine.Stats.Hits++
-	return true
 }

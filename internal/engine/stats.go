@@ -16,7 +16,7 @@ type Counters struct {
 	Connections, RejectedConnections int64
 	Commands, ErrorReplies           int64
 	Hits, Misses                     int64
-	ExpiredKeys                      int64
+	ExpiredKeys, ExpiredFields       int64
 
 	// OpsPerSecond is the rate of commands over the last whole second.
 	OpsPerSecond   int64

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"miniredisd/internal/spec"
 )
 
 // A Table is a set of commands. It never changes, so any number of engines can share one.
@@ -29,6 +31,9 @@ func NewTable(families ...Family) *Table {
 func (c *Command) complete(family Family, prefix string) {
 	c.FullName, c.Group = prefix+c.Name, family.Group
 	c.plain = prefix == "" && c.Subcommands == nil
+	if slices.ContainsFunc(c.Keys, func(run spec.KeyRun) bool { return run.Movable() }) {
+		c.Flags |= spec.MovableKeys
+	}
 	c.Categories |= c.Flags.Categories()
 	if c.Run != nil {
 		c.Categories |= family.Categories

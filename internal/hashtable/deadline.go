@@ -77,3 +77,12 @@ func (t *Table) sweepChain(b *bucket, now int64, due []arena.Ref) (earliest int6
 	b.due = markOf(earliest)
 	return earliest, due
 }
+
+// Earliest returns a time before which no entry is due. It looks at every segment.
+func (t *Table) Earliest() int64 {
+	earliest := int64(Never)
+	for index := 0; index < t.buckets; index += segmentLen {
+		earliest = min(earliest, t.segmentOf(index).due)
+	}
+	return earliest
+}

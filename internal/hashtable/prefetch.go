@@ -32,15 +32,37 @@ func (t *Table) Prefetch(hashes []uint64, found []arena.Ref) {
 		round := pending[:n]
 		n = 0
 		for _, i := range round {
-			b := buckets[i]
-			if match := b.match(tagOf(hashes[i])); match != 0 {
-				found[i] = b.ref(match.first())
-				t.Arena.Prefetch(found[i])
-			} else if next := t.next(b); next != nil {
-				cpu.Prefetch(unsafe.Pointer(next), 1)
-				buckets[i], pending[n] = next, i
+			if found[i], buckets[i] = t.prefetchFrom(buckets[i], hashes[i]); buckets[i] != nil {
+				pending[n] = i
 				n++
 			}
 		}
 	}
+}
+
+// PrefetchBucket is the first round of Prefetch, for one hash.
+func (t *Table) PrefetchBucket(hash uint64) {
+	if t.count > 0 {
+		cpu.Prefetch(unsafe.Pointer(t.bucketAt(t.index(hash))), 1)
+	}
+}
+
+// PrefetchEntry is the second round of Prefetch, for one hash.
+func (t *Table) PrefetchEntry(hash uint64) arena.Ref {
+	if t.count == 0 {
+		return 0
+	}
+	ref, _ := t.prefetchFrom(t.bucketAt(t.index(hash)), hash)
+	return ref
+}
+
+// prefetchFrom starts loading the entry in b that may have a hash, or else b's overflow bucket.
+func (t *Table) prefetchFrom(b *bucket, hash uint64) (entry arena.Ref, next *bucket) {
+	if match := b.match(tagOf(hash)); match != 0 {
+		entry = b.ref(match.first())
+		t.Arena.Prefetch(entry)
+	} else if next = t.next(b); next != nil {
+		cpu.Prefetch(unsafe.Pointer(next), 1)
+	}
+	return entry, next
 }

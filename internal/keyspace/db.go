@@ -13,11 +13,12 @@ import (
 
 // A DB is one numbered database.
 type DB struct {
-	keyspace  *Keyspace
-	index     int
-	header    hashtable.Header
-	table     hashtable.Table
-	deadlines deadlineTotals
+	keyspace       *Keyspace
+	index          int
+	header         hashtable.Header
+	table          hashtable.Table
+	deadlines      deadlineTotals
+	expiringHashes int // those with field deadlines
 
 	// departures counts the blocks that have ceased to be entries of this database.
 	departures uint64
@@ -26,18 +27,10 @@ type DB struct {
 func newDB(ks *Keyspace, index int) *DB {
 	db := &DB{keyspace: ks, index: index}
 	db.table = hashtable.Table{
-		Header: &db.header, Arena: ks.arena, Hasher: ks.hasher,
-		KeyAt: object.KeyOffset, DeadlineOf: dueAt,
+		Header: &db.header, Arena: ks.heap.Arena, Hasher: ks.heap.Hasher,
+		KeyAt: object.KeyOffset, DeadlineOf: object.DueAt,
 	}
 	return db
-}
-
-// dueAt says when an entry next needs attention.
-func dueAt(entry []byte) int64 {
-	if deadline := object.DeadlineOf(entry); deadline != object.NoDeadline {
-		return deadline
-	}
-	return hashtable.Never
 }
 
 // Index returns the database's number.
@@ -54,12 +47,12 @@ func (db *DB) Overhead() int { return db.table.Footprint() }
 func (db *DB) Open(k *Key, hash uint64, name []byte, guess arena.Ref) {
 	k.db, k.hash, k.name = db, hash, name
 	if guess != 0 {
-		if k.Object.Open(db.table.Arena, guess, db); bytes.Equal(k.Key(), name) {
+		if k.Object.Open(&db.keyspace.heap, guess, db); bytes.Equal(k.Key(), name) {
 			return
 		}
 	}
 	if ref := db.table.Find(hash, name); ref != 0 {
-		k.Object.Open(db.table.Arena, ref, db)
+		k.Object.Open(&db.keyspace.heap, ref, db)
 	} else {
 		k.Close()
 	}
@@ -69,7 +62,7 @@ func (db *DB) Open(k *Key, hash uint64, name []byte, guess arena.Ref) {
 func (db *DB) Name(ref arena.Ref) []byte { return db.table.Key(ref) }
 
 // Peek opens an entry that All, Scan, Random or Sweep gave, for reading.
-func (db *DB) Peek(o *object.Object, ref arena.Ref) { o.Open(db.table.Arena, ref, nil) }
+func (db *DB) Peek(o *object.Object, ref arena.Ref) { o.Open(&db.keyspace.heap, ref, nil) }
 
 // Moved implements arena.Owner, for entries that change size.
 func (db *DB) Moved(from, to arena.Ref) {
@@ -88,11 +81,19 @@ func (db *DB) All() iter.Seq[arena.Ref] { return db.table.All() }
 // Random returns an entry picked at random, or zero if there is none.
 func (db *DB) Random(random *rand.Rand) arena.Ref { return db.table.Random(random) }
 
-// Sweep appends some entries that are due, which the caller must delete, and returns the next
-// cursor. See hashtable.Table.Sweep.
+// Sweep appends some entries that are due, which the caller must delete or postpone, and returns
+// the next cursor. See hashtable.Table.Sweep.
 func (db *DB) Sweep(cursor int, now int64, due []arena.Ref) (next int, _ []arena.Ref) {
 	return db.table.Sweep(cursor, now, due)
 }
+
+// Postpone has a later sweep find an entry again, when it is next due.
+func (db *DB) Postpone(ref arena.Ref) {
+	db.table.NoteDeadline(db.table.Hash(ref), object.DueAt(db.table.Arena.Bytes(ref)))
+}
+
+// ExpiringHashes returns the number of hashes in which some field has a deadline.
+func (db *DB) ExpiringHashes() int { return db.expiringHashes }
 
 // Volatile returns the number of keys with a deadline, and the mean of those deadlines.
 func (db *DB) Volatile() (count int, mean int64) { return db.deadlines.count, db.deadlines.mean() }
@@ -105,6 +106,7 @@ func (db *DB) check() (int64, error) {
 	size := int64(db.Overhead())
 	var deadlines deadlineTotals
 	var entry object.Object
+	expiringHashes := 0
 	for ref := range db.table.All() {
 		db.Peek(&entry, ref)
 		if err := entry.Check(); err != nil {
@@ -112,6 +114,12 @@ func (db *DB) check() (int64, error) {
 		}
 		size += int64(entry.Footprint())
 		deadlines.change(object.NoDeadline, entry.Deadline())
+		if earliestField(&entry) != hashtable.Never {
+			expiringHashes++
+		}
+	}
+	if expiringHashes != db.expiringHashes {
+		return 0, fmt.Errorf("keyspace: %d hashes have field deadlines, but %d are recorded", expiringHashes, db.expiringHashes)
 	}
 	if deadlines != db.deadlines {
 		return 0, fmt.Errorf("keyspace: the deadlines total %v, but %v is recorded", deadlines, db.deadlines)

@@ -1,6 +1,10 @@
 package keyspace
 
-import "miniredisd/object"
+import (
+	"miniredisd/datatypes/hash"
+	"miniredisd/internal/hashtable"
+	"miniredisd/object"
+)
 
 // A Key is a name in a database, with its entry if it has one. Its methods keep the table and
 // the database's totals in step with the entry.
@@ -37,6 +41,52 @@ func (k *Key) MoveFrom(source *Key) {
 	source.removeEntry()
 }
 
+// CreateEmpty gives a key that does not exist an empty collection.
+func (k *Key) CreateEmpty(t object.Type) {
+	k.prepare(object.NoDeadline, 0)
+	k.PutEmpty(t)
+}
+
+// Take gives the key the value of an entry that is in no database, and frees that entry.
+func (k *Key) Take(loose *object.Object) {
+	k.prepare(object.NoDeadline, loose.ValueSize())
+	k.PutMoved(loose)
+	k.db.table.Arena.Free(loose.Ref())
+	loose.Close()
+}
+
+// NoteFieldDeadlines must follow any change to a hash, so that a sweep finds its fields on time.
+func (k *Key) NoteFieldDeadlines() {
+	earliest := earliestField(&k.Object)
+	k.setFieldsExpire(earliest != hashtable.Never)
+	k.db.table.NoteDeadline(k.hash, earliest)
+}
+
+func earliestField(o *object.Object) int64 {
+	if o.Type() != object.TypeHash {
+		return hashtable.Never
+	}
+	return hash.Of(o.Value()).Earliest()
+}
+
+func (k *Key) setFieldsExpire(on bool) {
+	if on == k.FieldsExpire() {
+		return
+	}
+	if k.SetFieldsExpire(on); on {
+		k.db.expiringHashes++
+	} else {
+		k.db.expiringHashes--
+	}
+}
+
+func (k *Key) discardValue() {
+	if object.ReachesOut(k.Value().Block()) {
+		k.setFieldsExpire(false)
+		k.db.keyspace.discardValue(&k.Object)
+	}
+}
+
 // SetDeadline sets, changes or removes the deadline of a key that exists.
 func (k *Key) SetDeadline(deadline int64) {
 	k.recordDeadline(k.Deadline(), deadline)
@@ -45,7 +95,7 @@ func (k *Key) SetDeadline(deadline int64) {
 
 // Delete removes a key that exists.
 func (k *Key) Delete() {
-	k.FreeValue()
+	k.discardValue()
 	k.removeEntry()
 }
 
@@ -53,11 +103,11 @@ func (k *Key) Delete() {
 func (k *Key) prepare(deadline int64, valueSize int) {
 	if k.Exists() {
 		k.recordDeadline(k.Deadline(), deadline)
-		k.FreeValue()
+		k.discardValue()
 		k.Reuse(deadline, valueSize)
 		return
 	}
-	k.Create(k.db.table.Arena, k.name, deadline, valueSize, k.db)
+	k.Create(&k.db.keyspace.heap, k.name, deadline, valueSize, k.db)
 	k.db.table.Insert(k.hash, k.Ref())
 	k.db.deadlines.change(object.NoDeadline, deadline)
 }
@@ -74,6 +124,7 @@ func (k *Key) recordDeadline(from, to int64) {
 
 func (k *Key) removeEntry() {
 	k.db.deadlines.change(k.Deadline(), object.NoDeadline)
+	k.setFieldsExpire(false)
 	k.db.departures++
 	k.db.table.Remove(k.hash, k.Ref())
 	k.db.table.Arena.Free(k.Ref())

@@ -9,28 +9,25 @@ import (
 	"fmt"
 	"iter"
 
+	"miniredisd/datatypes"
 	"miniredisd/internal/arena"
 	"miniredisd/internal/hashtable"
-	"miniredisd/object"
 )
 
 // A Keyspace is a set of databases.
 type Keyspace struct {
-	arena  *arena.Arena
-	hasher *hashtable.Hasher
-	dbs    []*DB // each made on first use
-
-	flushed []*DB // emptied for their users, and waiting to be freed
-	refs    []arena.Ref
+	heap    datatypes.Heap
+	dbs     []*DB // each made on first use
+	garbage garbage
 }
 
 // New returns an empty keyspace, which owns the arena from now on.
 func New(a *arena.Arena, hasher *hashtable.Hasher, databases int) *Keyspace {
-	return &Keyspace{arena: a, hasher: hasher, dbs: make([]*DB, databases)}
+	return &Keyspace{heap: datatypes.Heap{Arena: a, Hasher: hasher}, dbs: make([]*DB, databases)}
 }
 
 // Arena returns the arena that holds the data.
-func (ks *Keyspace) Arena() *arena.Arena { return ks.arena }
+func (ks *Keyspace) Arena() *arena.Arena { return ks.heap.Arena }
 
 // Databases returns the number of databases.
 func (ks *Keyspace) Databases() int { return len(ks.dbs) }
@@ -69,45 +66,6 @@ func (ks *Keyspace) Swap(i, j int) {
 	a.index, b.index = j, i
 }
 
-// Flush empties a database at once, however large. Reclaim frees the memory.
-func (ks *Keyspace) Flush(db *DB) {
-	ks.flushed = append(ks.flushed, db)
-	ks.dbs[db.index] = nil
-}
-
-// Reclaim frees a bounded amount of discarded data, and reports whether more is left.
-func (ks *Keyspace) Reclaim() (more bool) {
-	const entriesPerCall = 256
-	if len(ks.flushed) == 0 {
-		return false
-	}
-	last := len(ks.flushed) - 1
-	ks.refs, more = ks.refs[:0], true
-	for more && len(ks.refs) < entriesPerCall {
-		ks.refs, more = ks.flushed[last].table.Dismantle(ks.refs)
-	}
-	if !more {
-		ks.flushed[last] = nil
-		ks.flushed = ks.flushed[:last]
-	}
-	for _, ref := range ks.refs {
-		var entry object.Object
-		entry.Open(ks.arena, ref, nil)
-		entry.FreeValue()
-		ks.arena.Free(ref)
-	}
-	return len(ks.flushed) > 0
-}
-
-// Unreclaimed returns the number of discarded entries that are still to be freed.
-func (ks *Keyspace) Unreclaimed() int {
-	n := 0
-	for _, db := range ks.flushed {
-		n += db.Len()
-	}
-	return n
-}
-
 // Check verifies every structure, and that they account for each byte in use: nothing has
 // leaked, and nothing is owned twice. It finishes any reclaiming first.
 func (ks *Keyspace) Check() error {
@@ -121,15 +79,15 @@ func (ks *Keyspace) Check() error {
 		}
 		owned += size
 	}
-	if owned != ks.arena.Used() {
-		return fmt.Errorf("keyspace: keys own %d bytes, but %d are in use", owned, ks.arena.Used())
+	if owned != ks.heap.Arena.Used() {
+		return fmt.Errorf("keyspace: keys own %d bytes, but %d are in use", owned, ks.heap.Arena.Used())
 	}
-	return ks.arena.Check()
+	return ks.heap.Arena.Check()
 }
 
 // Close frees all the data. The keyspace must not be used afterwards.
 func (ks *Keyspace) Close() {
-	ks.arena.Close()
+	ks.heap.Arena.Close()
 	clear(ks.dbs)
-	ks.flushed = nil
+	ks.garbage = garbage{}
 }

@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"miniredisd/datatypes"
 	"miniredisd/internal/arena"
 	"miniredisd/internal/hashtable"
 	"miniredisd/object"
@@ -13,18 +14,59 @@ type Guesses struct {
 	db         *DB
 	departures uint64
 	entries    [hashtable.PrefetchSize]arena.Ref
+
+	values []*valueLoad // made as needed, and reused
 }
 
-// Prefetch starts loading the keys with up to hashtable.PrefetchSize hashes, and their values.
-func (g *Guesses) Prefetch(db *DB, hashes []uint64) {
+// A valueLoad is a value on its way through the rounds of prefetching.
+type valueLoad struct {
+	object.Object
+	hint datatypes.Hint
+}
+
+// Prefetch starts loading the keys with up to hashtable.PrefetchSize hashes, and then their
+// values. member says what the ith key will be searched for, or gives nil.
+func (g *Guesses) Prefetch(db *DB, hashes []uint64, member func(i int) []byte) {
 	g.db, g.departures = db, db.departures
 	found := g.entries[:len(hashes)]
 	db.table.Prefetch(hashes, found)
-	for _, ref := range found {
-		if ref != 0 {
-			object.PrefetchValue(db.table.Arena, ref)
+	if len(hashes) == 1 {
+		return // It has nothing to overlap with.
+	}
+
+	loading := 0
+	for i, ref := range found {
+		if ref == 0 || !object.ReachesOut(db.table.Arena.Bytes(ref)) {
+			continue
+		}
+		if loading == len(g.values) {
+			g.values = append(g.values, new(valueLoad))
+		}
+		v := g.values[loading]
+		db.Peek(&v.Object, ref)
+		v.hint.Member, v.hint.Round, v.hint.Hash, v.hint.Ref = member(i), 0, 0, 0
+		if v.round() {
+			loading++
 		}
 	}
+	for loading > 0 {
+		round := g.values[:loading]
+		loading = 0
+		for i, v := range round {
+			if v.round() {
+				round[i], round[loading] = round[loading], v
+				loading++
+			}
+		}
+	}
+}
+
+func (v *valueLoad) round() (more bool) {
+	if more = v.Prefetch(&v.hint); !more {
+		v.hint.Member = nil // It would keep the client's input alive.
+	}
+	v.hint.Round++
+	return more
 }
 
 // For returns the guess for the ith hash if it is still an entry of db, and otherwise zero.

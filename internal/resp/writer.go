@@ -127,6 +127,14 @@ func (w *Writer) Null() error {
 	return nil
 }
 
+// NullArray writes the absence of an array.
+func (w *Writer) NullArray() error {
+	if w.RESP3 {
+		return w.Null()
+	}
+	return w.Array(-1)
+}
+
 // Array starts an array of n replies.
 func (w *Writer) Array(n int) error {
 	w.buffer = redcon.AppendArray(w.buffer, n)

@@ -1,16 +1,32 @@
 package spec
 
+import (
+	"bytes"
+
+	"miniredisd/internal/number"
+)
+
 // Keys locates all the keys among a command's arguments, where the command's name is argument 0.
 type Keys []KeyRun
 
 // A KeyRun locates evenly spaced keys that a command treats alike.
 type KeyRun struct {
 	Flags KeyFlags
-	First int
-	// Last is the last key's distance from the first or, if negative, from the end of the
-	// arguments: -1 is the last argument.
-	Last int
-	Step int
+
+	// The run starts at argument First or, if there is a Keyword, just after it is found from
+	// First on.
+	First   int
+	Keyword string
+
+	// If Counted, the run starts with the number of keys. Otherwise Last is the last key's
+	// distance from the first or, if negative, from the end of the arguments: -1 is the last
+	// argument. With a Share of 2, only the first half of those are keys.
+	Counted           bool
+	Last, Step, Share int
+
+	// Search replaces all of the above for a key that only the command's own logic can find. It
+	// returns the key's index, or 0.
+	Search func(args [][]byte) int
 
 	// Narrow gives the flags of one call, for a run with VariableFlags.
 	Narrow func(args [][]byte) KeyFlags
@@ -24,6 +40,26 @@ func KeyRange(first, last, step int, flags KeyFlags) Keys {
 	return Keys{{Flags: flags, First: first, Last: last, Step: step}}
 }
 
+// CountedKeys describes keys that follow the argument at an index, which says how many they are.
+func CountedKeys(index int, flags KeyFlags) Keys {
+	return Keys{{Flags: flags, First: index, Counted: true, Step: 1}}
+}
+
+// KeyAfter describes a key that follows a keyword, which is looked for from an index on.
+func KeyAfter(keyword string, from int, flags KeyFlags) Keys {
+	return Keys{{Flags: flags, First: from, Keyword: keyword, Step: 1}}
+}
+
+// KeysAfter describes keys that are the first half of the arguments after a keyword.
+func KeysAfter(keyword string, from int, flags KeyFlags) Keys {
+	return Keys{{Flags: flags, First: from, Keyword: keyword, Last: -1, Step: 1, Share: 2}}
+}
+
+// SearchedKey describes a key that a function finds.
+func SearchedKey(search func(args [][]byte) int, flags KeyFlags) Keys {
+	return Keys{{Flags: flags, Search: search, Step: 1}}
+}
+
 // And describes the keys of both.
 func (k Keys) And(more Keys) Keys { return append(k[:len(k):len(k)], more...) }
 
@@ -35,12 +71,43 @@ func (k Keys) Narrowing(narrow func(args [][]byte) KeyFlags) Keys {
 	return Keys{run}
 }
 
-// Locate returns the indexes of the run's first and last keys in a call with a valid arity.
+// Movable reports whether the run's place depends on the other arguments.
+func (r *KeyRun) Movable() bool { return r.Counted || r.Keyword != "" || r.Search != nil }
+
+// Locate returns the indexes of the run's first and last keys in a call with a valid arity. If
+// it has none, or they cannot be told, last is less than first.
 func (r *KeyRun) Locate(args [][]byte) (first, last int) {
-	if r.Last < 0 {
-		return r.First, len(args) + r.Last
+	if r.Movable() {
+		return r.locateMovable(args)
 	}
-	return r.First, r.First + r.Last
+	return r.First, r.lastFrom(r.First, len(args))
+}
+
+func (r *KeyRun) lastFrom(first, argc int) int {
+	if r.Last < 0 {
+		return argc + r.Last
+	}
+	return first + r.Last
+}
+
+func (r *KeyRun) locateMovable(args [][]byte) (first, last int) {
+	switch first = r.First; {
+	case r.Search != nil:
+		if at := r.Search(args); at > 0 {
+			return at, at
+		}
+	case r.Counted:
+		if n, ok := number.ParseInt(args[first]); ok && n >= 0 && n < int64(len(args)-first) {
+			return first + 1, first + int(n)
+		}
+	default:
+		for ; first < len(args)-1; first++ {
+			if len(args[first]) == len(r.Keyword) && bytes.EqualFold(args[first], []byte(r.Keyword)) {
+				return first + 1, first + (r.lastFrom(first+1, len(args))-first)/max(r.Share, 1)
+			}
+		}
+	}
+	return 1, 0
 }
 
 // FlagsFor returns what one call does with the run's keys.
@@ -51,16 +118,17 @@ func (r *KeyRun) FlagsFor(args [][]byte) KeyFlags {
 	return r.Flags
 }
 
-// Span sums the keys up as the one range that COMMAND INFO gave before Redis 7, and that many
-// clients still route by. A negative last counts from the end.
+// Span sums up the keys that are not movable as the one range that COMMAND INFO gave before
+// Redis 7, and that many clients still route by. A negative last counts from the end.
 func (k Keys) Span() (first, last, step int) {
-	for i, run := range k {
-		if i == 0 {
+	for _, run := range k {
+		if run.Movable() {
+			continue
+		}
+		if first == 0 {
 			first, step = run.First, run.Step
 		}
-		if last = run.Last; last >= 0 {
-			last += run.First
-		}
+		last = run.lastFrom(run.First, 0)
 	}
 	return first, last, step
 }

@@ -49,13 +49,31 @@ func writeKeyRun(w *resp.Writer, run spec.KeyRun) {
 	w.Map(3)
 	writeStatusSet(w.Field("flags"), "", run.Flags.Names())
 
-	step("begin_search", "index", 1)
-	w.Field("index").Int(run.First)
+	switch {
+	case run.Search != nil:
+		step("begin_search", "unknown", 0)
+		step("find_keys", "unknown", 0)
+		return
+	case run.Keyword != "":
+		step("begin_search", "keyword", 2)
+		w.Field("keyword").BulkString(run.Keyword)
+		w.Field("startfrom").Int(run.First)
+	default:
+		step("begin_search", "index", 1)
+		w.Field("index").Int(run.First)
+	}
 
+	if run.Counted {
+		step("find_keys", "keynum", 3)
+		w.Field("keynumidx").Int(0)
+		w.Field("firstkey").Int(1)
+		w.Field("keystep").Int(run.Step)
+		return
+	}
 	step("find_keys", "range", 3)
 	w.Field("lastkey").Int(run.Last)
 	w.Field("keystep").Int(run.Step)
-	w.Field("limit").Int(0)
+	w.Field("limit").Int(run.Share)
 }
 
 // writeDocs writes a command's name and documentation as COMMAND DOCS gives them.

@@ -115,6 +115,7 @@ func statsInfo(c *engine.Ctx, r *report) {
 	r.int64("total_net_input_bytes", s.Traffic.BytesIn.Load())
 	r.int64("total_net_output_bytes", s.Traffic.BytesOut.Load())
 	r.int64("rejected_connections", s.RejectedConnections)
+	r.int64("expired_subkeys", s.ExpiredFields)
 	r.int64("expired_keys", s.ExpiredKeys)
 	r.int64("keyspace_hits", s.Hits)
 	r.int64("keyspace_misses", s.Misses)
@@ -141,6 +142,7 @@ func keyspaceInfo(c *engine.Ctx, r *report) {
 	for db := range c.Engine.Keyspace.InUse() {
 		volatile, meanDeadline := db.Volatile()
 		r.text("db"+strconv.Itoa(db.Index()),
-			fmt.Sprintf("keys=%d,expires=%d,avg_ttl=%d", db.Len(), volatile, max(0, meanDeadline-c.Now.Expiry)))
+			fmt.Sprintf("keys=%d,expires=%d,avg_ttl=%d,subexpiry=%d",
+				db.Len(), volatile, max(0, meanDeadline-c.Now.Expiry), db.ExpiringHashes()))
 	}
 }

@@ -32,7 +32,7 @@ func memoryUsage(c *engine.Ctx) error {
 			return args.ErrSyntax
 		}
 	}
-	o := c.Inspect(c.Arg(2))
+	o := c.Peek(c.DB(), c.Arg(2))
 	if o == nil {
 		return c.Reply.Null()
 	}

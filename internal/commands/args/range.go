@@ -30,3 +30,12 @@ func position(i int64, n int) int64 {
 	}
 	return i
 }
+
+// InSequence returns the range as the bounds of a slice of a list or sorted set of n elements.
+func (r Range) InSequence(n int) (from, to int) {
+	start, end := max(position(r.Start, n), 0), min(position(r.End, n), int64(n)-1)
+	if start > end {
+		return 0, 0
+	}
+	return int(start), int(end) + 1
+}

@@ -9,22 +9,39 @@ import (
 	"miniredisd/internal/glob"
 )
 
-// A Scan is the arguments of SCAN.
+// A Scan is the arguments of SCAN, HSCAN, SSCAN or ZSCAN.
 type Scan struct {
-	Cursor  uint64
-	Count   int64
-	Pattern []byte // nil for no filter
-	Type    []byte // nil for no filter
+	Cursor   uint64
+	Count    int64
+	Pattern  []byte // nil for no filter
+	Type     []byte // nil for no filter
+	NoValues bool
+}
+
+// A ScanKind says which of the options that only some scans have is allowed.
+type ScanKind int
+
+// The kinds.
+const (
+	ScanMembers ScanKind = iota
+	ScanKeys             // allows TYPE
+	ScanFields           // allows NOVALUES
+)
+
+// ParseCursor parses a cursor.
+func ParseCursor(arg []byte) (uint64, error) {
+	// Redis reads cursors with C's strtoull, which allows spaces and a plus sign in front.
+	digits := bytes.TrimPrefix(bytes.TrimLeft(arg, " \t\n\v\f\r"), []byte("+"))
+	cursor, err := strconv.ParseUint(string(digits), 10, 64)
+	if err != nil {
+		return 0, engine.Error("ERR invalid cursor")
+	}
+	return cursor, nil
 }
 
 // ParseScan parses a cursor and the options after it.
-func ParseScan(options Options) (scan Scan, err error) {
-	// Redis reads cursors with C's strtoull, which allows spaces and a plus sign in front.
-	digits := bytes.TrimPrefix(bytes.TrimLeft(options.Next(), " \t\n\v\f\r"), []byte("+"))
-	if scan.Cursor, err = strconv.ParseUint(string(digits), 10, 64); err != nil {
-		return scan, engine.Error("ERR invalid cursor")
-	}
-
+func ParseScan(options Options, kind ScanKind) (scan Scan, err error) {
+	scan.Cursor, err = ParseCursor(options.Next())
 	scan.Count = 10
 	for options.More() && err == nil {
 		switch {
@@ -35,8 +52,10 @@ func ParseScan(options Options) (scan Scan, err error) {
 		case options.Keyword("match", 1):
 			scan.Pattern = options.Next()
 			err = glob.Check(scan.Pattern)
-		case options.Keyword("type", 1):
+		case kind == ScanKeys && options.Keyword("type", 1):
 			scan.Type = options.Next()
+		case kind == ScanFields && options.Flag("novalues"):
+			scan.NoValues = true
 		case options.Flag("novalues"):
 			err = engine.Error("ERR NOVALUES option can only be used in HSCAN")
 		default:

@@ -55,5 +55,5 @@ func typeOf(c *engine.Ctx) error {
 	if o == nil {
 		return c.Reply.Status("none")
 	}
-	return c.Reply.Status(string(o.Type()))
+	return c.Reply.Status(o.Type().String())
 }

@@ -47,13 +47,13 @@ func keys(c *engine.Ctx) error {
 }
 
 func scan(c *engine.Ctx) error {
-	s, err := args.ParseScan(c.Args(1))
+	s, err := args.ParseScan(c.Args(1), args.ScanKeys)
 	if err != nil {
 		return err
 	}
 	return s.Reply(c, func(cursor uint64) (next uint64, met, wrote int) {
 		next, met = c.Scan(cursor, func(o *object.Object) {
-			if s.Matches(o.Key()) && (s.Type == nil || bytes.EqualFold(s.Type, []byte(o.Type()))) {
+			if s.Matches(o.Key()) && (s.Type == nil || bytes.EqualFold(s.Type, []byte(o.Type().String()))) {
 				c.Reply.Bulk(o.Key())
 				wrote++
 			}

@@ -1,0 +1,5 @@
+package debug
+
+import "miniredisd/internal/engine"
+
+func Family() engine.Family { return engine.Family{Group: "server"} }

@@ -1,0 +1,5 @@
+package hashes
+
+import "miniredisd/internal/engine"
+
+func Family() engine.Family { return engine.Family{Group: "hash"} }

@@ -1,0 +1,5 @@
+package hlls
+
+import "miniredisd/internal/engine"
+
+func Family() engine.Family { return engine.Family{Group: "hyperloglog"} }

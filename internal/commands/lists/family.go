@@ -1,0 +1,5 @@
+package lists
+
+import "miniredisd/internal/engine"
+
+func Family() engine.Family { return engine.Family{Group: "list"} }

@@ -1,0 +1,5 @@
+package sorting
+
+import "miniredisd/internal/engine"
+
+func Family() engine.Family { return engine.Family{Group: "generic"} }

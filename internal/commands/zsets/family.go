@@ -1,0 +1,5 @@
+package zsets
+
+import "miniredisd/internal/engine"
+
+func Family() engine.Family { return engine.Family{Group: "sorted-set"} }

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"miniredisd/datatypes/hash"
+	"miniredisd/internal/arena"
+	"miniredisd/internal/keyspace"
+	"miniredisd/object"
+)
+
+// Keys and hash fields expire in two ways: when a command opens them, and when the background
+// sweep finds them. Both come through expireIfDue, and commit like any other change.
+
+// tidyUpTo is the largest hash whose expired fields are removed as a command opens it. A larger
+// one could have millions due, so it hides them until the sweep has removed them.
+const tidyUpTo = 1024
+
+func (c *Ctx) isDue(o *object.Object) bool {
+	deadline := o.Deadline()
+	return deadline != object.NoDeadline && deadline < c.Now.Expiry
+}
+
+// expireIfDue deletes a key whose deadline has passed, or else a small hash's fields whose have.
+func (k *Key) expireIfDue() {
+	if k.ctx.isDue(&k.Object) {
+		k.ctx.Engine.Stats.ExpiredKeys++
+		k.Delete("expired")
+		return
+	}
+	for k.hasFieldsDue() && k.Collection().Len() <= tidyUpTo {
+		k.expireFields()
+	}
+}
+
+func (k *Key) hasFieldsDue() bool {
+	return k.Exists() && k.FieldsExpire() && hash.Of(k.Value()).Earliest() < k.ctx.Now.Expiry
+}
+
+// expireFields removes a bounded number of expired fields.
+func (k *Key) expireFields() {
+	removed := hash.Of(k.Value()).ExpireSome(k.ctx.Now.Expiry)
+	k.FieldsExpired(removed)
+	if removed == 0 {
+		k.NoteFieldDeadlines()
+	}
+}
+
+// FieldsExpired commits the removal of so many expired fields, if any.
+func (k *Key) FieldsExpired(n int) {
+	if n > 0 {
+		k.ctx.Engine.Stats.ExpiredFields += int64(n)
+		k.commit("hexpired") // Expiring is no use of the key.
+	}
+}
+
+// expire opens an entry that is due, just as a client would, and returns a measure of the work
+// that took and whether more of it is due. It closes all keys.
+func (c *Ctx) expire(db *keyspace.DB, ref arena.Ref) (work int64, more bool) {
+	fieldsBefore := c.Engine.Stats.ExpiredFields
+	c.name = append(c.name[:0], db.Name(ref)...) // Observers need it after the entry is gone.
+	k := c.lookup(db, c.Engine.hasher.Sum(c.name), c.name, ref)
+	if k.hasFieldsDue() {
+		k.expireFields()
+	}
+	if more = k.hasFieldsDue(); k.Exists() {
+		db.Postpone(k.Ref())
+	}
+	c.CloseKeys()
+	if len(c.name) > maxScratch {
+		c.name = nil
+	}
+	return 1 + c.Engine.Stats.ExpiredFields - fieldsBefore, more
+}
+
+// A sweep is a pass over all the databases. One starts at each tick, unless one is running.
+type sweep struct {
+	running, paused bool
+	db, cursor      int
+}
+
+// sweep removes what has expired in one segment of one database, or as much of it as makes a step.
+func (e *Engine) sweep() (more bool) {
+	const workPerStep = 4096
+	s, c := &e.background.sweep, &e.ctx
+	if !s.running || s.paused {
+		return false
+	}
+	db := e.Keyspace.NextInUse(s.db)
+	if db == nil {
+		*s = sweep{}
+		return false
+	}
+
+	c.readClock()
+	var next int
+	next, c.refs = db.Sweep(s.cursor, c.Now.Expiry, c.refs[:0])
+	budget, unfinished := int64(workPerStep), false
+	for _, ref := range c.refs {
+		if budget <= 0 {
+			db.Postpone(ref)
+			unfinished = true
+			continue
+		}
+		work, more := c.expire(db, ref)
+		budget, unfinished = budget-work, unfinished || more
+	}
+
+	if s.db = db.Index(); !unfinished {
+		if s.cursor = next; next == 0 {
+			s.db++
+		}
+	}
+	return true
+}
+
+// SetSweeping switches the background removal of expired keys on or off.
+func (c *Ctx) SetSweeping(on bool) { c.Engine.background.sweep.paused = !on }

@@ -1,0 +1,96 @@
+package keyspace
+
+import (
+	"miniredisd/internal/arena"
+	"miniredisd/object"
+)
+
+// Freeing ten million elements takes a good part of a second, so nothing large is freed at once.
+// A flushed database, or a large value whose key is gone, is set aside, and Reclaim frees it a
+// step at a time. (Redis gives such work to another thread, if asked to.)
+type garbage struct {
+	dbs    []*DB
+	values []arena.Ref // entries that are in no table
+
+	refs         []arena.Ref
+	entry, spare object.Object
+}
+
+// Flush empties a database at once, however large.
+func (ks *Keyspace) Flush(db *DB) {
+	ks.garbage.dbs = append(ks.garbage.dbs, db)
+	ks.dbs[db.index] = nil
+}
+
+// discardValue frees an entry's value, or sets it aside. The entry must be reused or freed next.
+func (ks *Keyspace) discardValue(o *object.Object) {
+	if !o.FreeValue() {
+		return
+	}
+	g := &ks.garbage
+	g.spare.Create(&ks.heap, nil, object.NoDeadline, o.ValueSize(), nil)
+	g.spare.PutMoved(o)
+	g.values = append(g.values, g.spare.Ref())
+}
+
+// Reclaim frees a bounded amount of discarded data, and reports whether more is left.
+func (ks *Keyspace) Reclaim() (more bool) {
+	g := &ks.garbage
+	if len(g.values) > 0 {
+		ks.reclaimValue()
+	} else if len(g.dbs) > 0 {
+		ks.reclaimEntries()
+	}
+	return len(g.values)+len(g.dbs) > 0
+}
+
+func (ks *Keyspace) reclaimValue() {
+	g := &ks.garbage
+	last := len(g.values) - 1
+	g.entry.Open(&ks.heap, g.values[last], nil)
+	if g.entry.FreeValue() {
+		g.values[last] = g.entry.Ref()
+		return
+	}
+	ks.heap.Arena.Free(g.entry.Ref())
+	g.values = g.values[:last]
+}
+
+func (ks *Keyspace) reclaimEntries() {
+	const entriesPerStep = 64
+	g := &ks.garbage
+	last, more := len(g.dbs)-1, true
+	for g.refs = g.refs[:0]; more && len(g.refs) < entriesPerStep; {
+		g.refs, more = g.dbs[last].table.Dismantle(g.refs)
+	}
+	if !more {
+		g.dbs[last] = nil
+		g.dbs = g.dbs[:last]
+	}
+	for _, ref := range g.refs {
+		g.entry.Open(&ks.heap, ref, nil)
+		ks.FreeLoose(&g.entry)
+	}
+}
+
+// Unreclaimed returns the number of discarded keys and values that are still to be freed.
+func (ks *Keyspace) Unreclaimed() int {
+	n := len(ks.garbage.values)
+	for _, db := range ks.garbage.dbs {
+		n += db.Len()
+	}
+	return n
+}
+
+// NewLoose makes o an empty collection that is in no database. Key.Take or FreeLoose ends that.
+func (ks *Keyspace) NewLoose(o *object.Object, t object.Type) {
+	o.Create(&ks.heap, nil, object.NoDeadline, 0, nil)
+	o.PutEmpty(t)
+}
+
+// FreeLoose frees an entry that is in no database.
+func (ks *Keyspace) FreeLoose(o *object.Object) {
+	ks.discardValue(o)
+	ks.heap.Arena.Free(o.Ref())
+	o.Close()
+}
