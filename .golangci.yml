@@ -49,8 +49,8 @@ linters:
             - &not-services "!${config-path}/{persist/aof,internal/{snapshot,evict,watch,tracking,pubsub,blocking,acl,slots}}/*.go"
             - &not-data "!${config-path}/{internal/keyspace,persist/rdb}/*.go"
             - &not-values "!${config-path}/object/*.go"
-            - &not-types "!${config-path}/{datatypes,datatypes/{list,hash,set,zset,stream,bitmap,hll,bloom,geo,lcs}}/*.go"
-            - &not-structures "!${config-path}/{sds,datatypes/{listpack,intset,btree},internal/hashtable}/*.go"
+            - &not-types "!${config-path}/datatypes/{list,hash,set,zset,stream,bitmap,hll,bloom,geo,lcs}/*.go"
+            - &not-structures "!${config-path}/{sds,datatypes,datatypes/{listpack,intset,btree},internal/hashtable}/*.go"
             - &not-ground "!${config-path}/internal/{arena,cpu,resp,poll,config,clock,vfs,glob,invariants,number,syntax,spec,version,process}/*.go"
 
         # Each layer is closed to all files but its own and those of the layers above.
@@ -103,7 +103,6 @@ linters:
         types:
           files: ["!$test", *not-programs, *not-front-ends, *not-server, *not-commands, *not-engine, *not-services, *not-data, *not-values, *not-types]
           deny:
-            - {pkg: miniredisd/datatypes$, desc: *up}
             - {pkg: miniredisd/datatypes/list$, desc: *up}
             - {pkg: miniredisd/datatypes/hash$, desc: *up}
             - {pkg: miniredisd/datatypes/set$, desc: *up}
@@ -118,6 +117,7 @@ linters:
           files: ["!$test", *not-programs, *not-front-ends, *not-server, *not-commands, *not-engine, *not-services, *not-data, *not-values, *not-types, *not-structures]
           deny:
             - {pkg: miniredisd/sds$, desc: *up}
+            - {pkg: miniredisd/datatypes$, desc: *up}
             - {pkg: miniredisd/datatypes/listpack$, desc: *up}
             - {pkg: miniredisd/datatypes/intset$, desc: *up}
             - {pkg: miniredisd/datatypes/btree$, desc: *up}
