@@ -36,9 +36,10 @@ type conn struct {
 	server *Server
 	client *engine.Client // nil once no more requests will run
 
-	input  *bytes.Buffer // received but not yet run; nil if there is none
-	unrun  bool          // input may hold whole requests, which the last turn did not get to
-	output replyQueue
+	input   *bytes.Buffer // received but not yet run; nil if there is none
+	unrun   bool          // input may hold whole requests, which the last turn did not get to
+	output  replyQueue
+	blocked bool // a command is waiting. Input is still read, in order to see its end.
 
 	lastSent  time.Time // when the backlog began, or last shrank
 	overSince time.Time // when the backlog passed the soft limit
@@ -48,12 +49,14 @@ type conn struct {
 }
 
 // open starts serving a connection, or queues the reason why not.
-func (c *conn) open(s *Server) {
+func (c *conn) open(s *Server, peer engine.Peer) {
 	c.server, c.output.pool = s, &s.buffers
 	var err error
 	if c.client, err = s.engine.Connect(); err != nil {
 		c.queue([]byte("-" + err.Error() + "\r\n"))
+		return
 	}
+	c.client.Peer = peer
 }
 
 // finish ends the running of requests. Replies may still be waiting.
@@ -81,17 +84,20 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 	}
 
 	consumed, outcome := 0, engine.Outcome{Output: buffer}
-	for !outcome.Close && len(outcome.Output) < engine.ReplyQuota && batch.Parse(c.client, data[consumed:]) {
+	if c.blocked {
+		outcome = c.server.engine.Resume(c.client, buffer)
+	}
+	for !outcome.Close && !outcome.Blocked && len(outcome.Output) < engine.ReplyQuota && batch.Parse(c.client, data[consumed:]) {
 		outcome = c.server.engine.Run(c.client, batch, outcome.Output)
 		consumed += outcome.Consumed
 	}
-	replies = outcome.Output
+	replies, c.blocked = outcome.Output, outcome.Blocked
 	if len(data) > maxReused {
 		batch.Release()
 	}
 
 	c.hold(data[consumed:])
-	c.unrun = c.input != nil && len(replies) >= engine.ReplyQuota
+	c.unrun = c.input != nil && !c.blocked && len(replies) >= engine.ReplyQuota
 	switch {
 	case outcome.Overflow:
 		traffic.OutputLimitHit.Add(1)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"slices"
+	"sync"
 	"time"
 
 	"miniredisd/internal/engine"
@@ -38,6 +39,11 @@ type loop struct {
 
 	nextMaintenance, nextCheck time.Time
 	acceptsPaused              bool
+
+	// This part is shared with whichever goroutine ends a blocking command's wait.
+	mu     sync.Mutex
+	woken  []*loopConn
+	asleep bool
 }
 
 // startLoop starts an event loop for the plain TCP listeners, if any, and returns the others.
@@ -83,7 +89,7 @@ func (l *loop) adopt(listener *net.TCPListener) error {
 
 func (l *loop) run() error {
 	for l.server.stopping.Err() == nil {
-		events, err := l.poller.Wait(l.runTimers())
+		events, err := l.wait(l.runTimers())
 		if err != nil {
 			return err
 		}
@@ -104,6 +110,47 @@ func (l *loop) run() error {
 		clear(l.running)
 	}
 	return nil
+}
+
+// wait returns the sockets that are ready, and lists the connections that have been woken.
+func (l *loop) wait(timeout time.Duration) ([]poll.Event, error) {
+	l.mu.Lock()
+	if len(l.woken) > 0 {
+		timeout = 0
+	}
+	l.asleep = timeout > 0
+	l.mu.Unlock()
+
+	events, err := l.poller.Wait(timeout)
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, c := range l.woken {
+		c.unrun = !c.finished()
+		l.list(c)
+	}
+	clear(l.woken)
+	l.woken, l.asleep = l.woken[:0], false
+	return events, err
+}
+
+// wake gives a connection a turn. It may be called from any goroutine.
+func (l *loop) wake(c *loopConn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.woken = append(l.woken, c)
+	if l.asleep {
+		l.asleep = false
+		l.poller.Wake()
+	}
+}
+
+// list gives a connection a turn next time round.
+func (l *loop) list(c *loopConn) {
+	if !c.listed {
+		c.listed = true
+		l.runnable = append(l.runnable, c)
+	}
 }
 
 // runTimers does whatever is due, and returns how long the loop may sleep.
@@ -142,8 +189,8 @@ func (l *loop) accept(listener poll.Socket) {
 		if !ok {
 			return
 		}
-		c := &loopConn{socket: socket}
-		c.open(l.server)
+		c := &loopConn{loop: l, socket: socket}
+		c.open(l.server, c)
 		l.conns[socket] = c
 		l.settle(c)
 	}

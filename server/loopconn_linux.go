@@ -9,6 +9,7 @@ import (
 // A loopConn is a connection that the event loop serves.
 type loopConn struct {
 	conn
+	loop     *loop
 	socket   poll.Socket
 	interest poll.Interest
 
@@ -18,6 +19,15 @@ type loopConn struct {
 	closed     bool
 	closeAt    time.Time // set when the connection starts to linger
 }
+
+// Local implements engine.Peer.
+func (c *loopConn) Local() bool { return c.socket.PeerIP().IsLoopback() }
+
+// Gone implements engine.Peer.
+func (c *loopConn) Gone() bool { return c.socket.PeerClosed() }
+
+// Wake implements engine.Peer.
+func (c *loopConn) Wake() { c.loop.wake(c) }
 
 // A turn is one connection's part in a round.
 type turn struct {
@@ -43,10 +53,7 @@ func (l *loop) serve(c *loopConn, readable, writable bool) {
 		free := l.input[len(l.input):cap(l.input)]
 		n, err := c.socket.Read(free)
 		input, l.input = free[:n], l.input[:len(l.input)+n]
-		if err != nil {
-			c.inputEnded = true
-			c.finish()
-		}
+		c.inputEnded = c.inputEnded || err != nil
 	}
 	l.round = append(l.round, turn{conn: c, input: input})
 	if len(l.round) == roundConns || len(l.input) >= roundBytes {
@@ -98,6 +105,9 @@ func (l *loop) check(c *loopConn, now time.Time) {
 
 // settle arranges for whatever the connection needs next.
 func (l *loop) settle(c *loopConn) {
+	if c.inputEnded && !c.unrun {
+		c.finish()
+	}
 	if c.aborted || c.finished() && c.output.size == 0 && !c.keepLingering() {
 		l.hangUp(c)
 		return
@@ -105,12 +115,11 @@ func (l *loop) settle(c *loopConn) {
 
 	var interest poll.Interest
 	switch {
-	case c.holdOff() > 0 || c.inputEnded:
-	case !c.unrun:
+	case c.holdOff() > 0:
+	case c.unrun:
+		l.list(c)
+	case !c.inputEnded:
 		interest = poll.Readable
-	case !c.listed:
-		c.listed = true
-		l.runnable = append(l.runnable, c)
 	}
 	if c.output.size > 0 {
 		interest |= poll.Writable

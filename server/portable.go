@@ -5,10 +5,13 @@ import (
 	"errors"
 	"io"
 	"net"
+	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"miniredisd/internal/engine"
+	"miniredisd/internal/poll"
 )
 
 // A goroutine that waits for input ties up the buffer that it reads into. So it has a small one,
@@ -35,7 +38,7 @@ func (s *Server) accept(listener net.Listener) {
 		switch {
 		case err == nil:
 			c := &portableConn{socket: socket, progress: make(chan struct{}, 1)}
-			if c.open(s); c.finished() {
+			if c.open(s, c); c.finished() {
 				// No limit counts a refused connection, so it must not wait on its client,
 				// as it would for a TLS handshake.
 				_ = socket.SetDeadline(time.Now().Add(linger)) // It fails only if closed already.
@@ -70,9 +73,11 @@ func (s *Server) sleep(d time.Duration) bool {
 // has no write that gives up harmlessly when the peer is not reading, so a second goroutine
 // writes while there are replies, and the first can go on reading.
 type portableConn struct {
-	socket   net.Conn
-	progress chan struct{} // signalled after each write
-	writer   sync.WaitGroup
+	socket    net.Conn
+	progress  chan struct{} // signalled after each write
+	writer    sync.WaitGroup
+	interrupt interrupter
+	ended     atomic.Bool
 
 	mu sync.Mutex
 	conn
@@ -87,7 +92,7 @@ func (c *portableConn) serve() {
 
 	small := make([]byte, smallRead)
 	input := small
-	for n, ended := 0, false; c.server.stopping.Err() == nil; {
+	for n := 0; c.server.stopping.Err() == nil; {
 		wait, unrun, finished := c.step(input[:n])
 		switch {
 		case n == smallRead && len(input) == smallRead:
@@ -102,21 +107,48 @@ func (c *portableConn) serve() {
 		case wait > 0:
 			c.awaitProgress(wait)
 		case unrun:
-		case ended:
+		case c.ended.Load():
 			return
 		default:
-			var err error
-			n, err = c.socket.Read(input)
-			ended = err != nil
+			n = c.read(input)
 		}
 	}
+}
+
+// read waits for input, the end of input, or Wake.
+func (c *portableConn) read(input []byte) int {
+	n, err := c.socket.Read(input)
+	if err != nil && (!errors.Is(err, os.ErrDeadlineExceeded) || !c.interrupt.reset(c.socket)) {
+		c.ended.Store(true)
+	}
+	return n
+}
+
+// Wake implements engine.Peer.
+func (c *portableConn) Wake() { c.interrupt.once(c.socket) }
+
+// Local implements engine.Peer.
+func (c *portableConn) Local() bool {
+	tcp, isTCP := c.socket.RemoteAddr().(*net.TCPAddr)
+	return isTCP && tcp.IP.IsLoopback() || c.socket.LocalAddr().Network() == "unix"
+}
+
+// Gone implements engine.Peer.
+func (c *portableConn) Gone() bool { return c.ended.Load() || poll.PeerClosed(unwrap(c.socket)) }
+
+// unwrap returns the connection beneath TLS.
+func unwrap(socket net.Conn) net.Conn {
+	if layered, ok := socket.(interface{ NetConn() net.Conn }); ok {
+		return layered.NetConn()
+	}
+	return socket
 }
 
 // step takes a turn if there is anything to run, and returns what the connection needs next.
 func (c *portableConn) step(data []byte) (wait time.Duration, unrun, finished bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(data) > 0 || c.unrun && c.holdOff() == 0 {
+	if len(data) > 0 || c.blocked || c.unrun && c.holdOff() == 0 {
 		borrowed := c.server.scratches.get()
 		replies := c.run(&borrowed.batch, data, borrowed.replies[:0])
 		c.queue(replies)
@@ -188,6 +220,7 @@ func (c *portableConn) close() {
 	c.mu.Lock()
 	c.finish()
 	c.mu.Unlock()
+	c.interrupt.reset(c.socket)
 
 	drained := make(chan struct{})
 	go func() {
@@ -196,8 +229,8 @@ func (c *portableConn) close() {
 	}()
 	c.writer.Wait()
 	socket := c.socket
-	if layered, ok := socket.(interface{ NetConn() net.Conn }); ok && c.isDeaf() {
-		socket = layered.NetConn() // TLS would wait five seconds for room to say goodbye.
+	if c.isDeaf() {
+		socket = unwrap(socket) // TLS would wait five seconds for room to say goodbye.
 	}
 	if half, ok := socket.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
 		select {
@@ -217,7 +250,6 @@ func (c *portableConn) isDeaf() bool {
 
 // endWithin makes reads fail now, and writes after a while.
 func (c *portableConn) endWithin(d time.Duration) {
-	// These fail only on a socket that is closed already.
-	_ = c.socket.SetReadDeadline(time.Now())
-	_ = c.socket.SetWriteDeadline(time.Now().Add(d))
+	c.interrupt.forever(c.socket)
+	_ = c.socket.SetWriteDeadline(time.Now().Add(d)) // It fails only if closed already.
 }

@@ -8,6 +8,7 @@ const timeSlice = 250 * time.Microsecond
 type background struct {
 	nextTick, lastSecond time.Time
 	sweep                sweep
+	paused               bool
 }
 
 // Maintain does one short slice of background work: removing expired keys, freeing flushed ones,
@@ -15,8 +16,8 @@ type background struct {
 func (e *Engine) Maintain() time.Duration {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.halted {
-		return time.Second
+	if e.halted || e.background.paused {
+		return time.Second / time.Duration(e.Config().Hz)
 	}
 
 	start := time.Now()
@@ -31,9 +32,16 @@ func (e *Engine) Maintain() time.Duration {
 	return e.background.nextTick.Sub(start)
 }
 
+// SetMaintenance switches all background work on or off.
+func (c *Ctx) SetMaintenance(on bool) { c.Engine.background.paused = !on }
+
 // step does a bounded piece of each job, and reports whether any has more to do.
 func (e *Engine) step() bool {
 	sweeping := e.sweep()
+	if e.waiters.AnyReady() {
+		e.ctx.serveWaiters()
+		e.Stats.time(nil)
+	}
 	reclaiming := e.Keyspace.Reclaim()
 	trimming := e.Keyspace.Arena().Trim()
 	return sweeping || reclaiming || trimming

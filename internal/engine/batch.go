@@ -1,11 +1,6 @@
 package engine
 
-import (
-	"slices"
-
-	"miniredisd/internal/invariants"
-	"miniredisd/internal/resp"
-)
+import "slices"
 
 const (
 	// batchSize is enough requests to spread the cost of the lock and the clock, and to fill
@@ -96,79 +91,3 @@ func (b *Batch) hashKeys(e *Engine, command *Command, start int) {
 
 // Release drops the batch's references to input, which would keep a large buffer from being freed.
 func (b *Batch) Release() { b.args = nil }
-
-// An Outcome is what running a batch came to.
-type Outcome struct {
-	Consumed int    // bytes of input that are finished with
-	Output   []byte // the buffer that was given, with the replies appended
-	Close    bool   // run nothing more, and hang up once the output is sent
-	Overflow bool   // the replies passed the client's limit, and the last is incomplete
-}
-
-// Run executes a batch's requests in order and appends their replies to output. It may stop
-// early, and the rest of the input must then be parsed again.
-func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-
-	c := &e.ctx
-	c.Client, c.Reply, c.batch, c.prefetchEnd = client, &client.reply, b, 0
-	c.readClock()
-	c.Reply.Swap(output)
-	c.Reply.Limit = e.Config().OutputLimits.Normal.Hard
-
-	var done request
-	left := b.requests
-	for ; len(left) > 0 && !client.closing && !e.halted && c.Reply.Len() < ReplyQuota; left = left[1:] {
-		r := &left[0]
-		c.args, c.nextKey, c.keysEnd = b.args[done.argsEnd:r.argsEnd], done.keysEnd, r.keysEnd
-		c.execute(r.command)
-		done = *r
-	}
-
-	if len(left) > 0 {
-		client.parser = resp.Parser{} // Its progress was through a request beyond these.
-	} else if b.broken != nil && !client.closing {
-		e.Logger.Debug("protocol error", "client", client.ID, "error", b.broken)
-		c.fail(b.broken)
-		client.closing = true
-	}
-	c.args = nil
-	return Outcome{
-		Consumed: done.inputEnd,
-		Output:   c.Reply.Swap(nil),
-		Close:    client.closing || e.halted,
-		Overflow: c.Reply.Overflowed(),
-	}
-}
-
-func (c *Ctx) execute(command *Command) {
-	if command == nil {
-		if len(c.args) > 0 {
-			c.fail(c.Engine.Commands.refusal(c.args))
-		}
-		return
-	}
-
-	c.Command = command
-	start := c.Reply.Len()
-	if err := command.Run(c); err != nil {
-		c.Reply.Truncate(start)
-		c.fail(err)
-	}
-	c.CloseKeys()
-	c.Engine.Stats.Commands++
-	if c.Reply.Overflowed() {
-		c.Client.closing = true
-	}
-	if invariants.Enabled {
-		for _, arg := range c.args {
-			invariants.Poison(arg)
-		}
-	}
-}
-
-func (c *Ctx) fail(err error) {
-	c.Reply.Fail(err)
-	c.Engine.Stats.ErrorReplies++
-}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"time"
 
 	"miniredisd/object"
@@ -25,4 +26,117 @@ type Wait struct {
 //
 // After a commit to one of the keys, the handler runs again from the start, for each waiting
 // client in order of arrival. If it blocks again, the client keeps its place and its deadline.
-func (c *Ctx) Block(w Wait) error { return c.Reply.NullArray() }
+func (c *Ctx) Block(w Wait) error {
+	if c.Client.waiting != nil {
+		return errBlocked
+	}
+	if w.Args == nil {
+		w.Args = c.args
+	}
+	e := c.Engine
+	wait := &waiter{client: c.Client, command: c.Command, args: cloneArgs(w.Args), wanted: w.Type, onLoss: w.OnLoss}
+	if w.Timeout > 0 {
+		wait.timer = time.AfterFunc(w.Timeout, func() { e.timeOut(wait) })
+	}
+	if w.OnLoss {
+		e.lossWaiters++
+	}
+	e.waiters.Add(wait, c.Client.DB, w.Keys)
+	c.Client.waiting = wait
+	return errBlocked
+}
+
+// errBlocked is how a handler says that it has no reply yet.
+var errBlocked = errors.New("blocked")
+
+// A waiter is a request that is waiting. Until it is over, its client runs no other.
+type waiter struct {
+	client  *Client
+	command *Command
+	args    [][]byte
+	wanted  object.Type
+	onLoss  bool
+	timer   *time.Timer
+}
+
+func cloneArgs(args [][]byte) [][]byte {
+	clones := make([][]byte, len(args))
+	for i, arg := range args {
+		clones[i] = append([]byte{}, arg...)
+	}
+	return clones
+}
+
+// Waiting returns the number of clients that are blocked, and of the keys that they wait for.
+func (c *Ctx) Waiting() (clients, keys int) {
+	return c.Engine.waiters.Waiters(), c.Engine.waiters.Keys()
+}
+
+// serveWaiters tries again the requests that wait for keys that have changed. They may change
+// more keys in turn, as BLMOVE does.
+func (c *Ctx) serveWaiters() {
+	e, client, reply := c.Engine, c.Client, c.Reply
+	c.nextKey = c.keysEnd // The batch knows nothing of their keys.
+	for e.waiters.AnyReady() {
+		db, key, waiters := e.waiters.NextReady()
+		name := []byte(key)
+		for w := range waiters {
+			o := c.Peek(e.Keyspace.DB(db), name)
+			exists, suits := o != nil, o != nil && o.Type() == w.wanted
+			c.CloseKeys()
+			if suits || w.onLoss {
+				c.retry(w)
+			} else if !exists && e.lossWaiters == 0 {
+				break // One push need not visit ten thousand idle workers.
+			}
+		}
+	}
+	c.Client, c.Reply = client, reply
+}
+
+func (c *Ctx) retry(w *waiter) {
+	// The transport may not have noticed yet, and an element sent to a client that has gone is lost.
+	if w.client.Peer.Gone() {
+		w.client.closing = true
+		c.Engine.release(w)
+		return
+	}
+	c.Client, c.Reply, c.args = w.client, &w.client.reply, w.args
+	if c.call(w.command) {
+		c.Engine.release(w)
+	}
+}
+
+func (e *Engine) timeOut(w *waiter) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if w.client.waiting == w {
+		w.client.reply.NullArray()
+		e.Stats.called(w.command)
+		e.release(w)
+	}
+}
+
+// release ends a wait, and has the transport collect the reply.
+func (e *Engine) release(w *waiter) {
+	e.forget(w)
+	w.client.Peer.Wake()
+}
+
+func (e *Engine) forget(w *waiter) {
+	if w.timer != nil {
+		w.timer.Stop()
+	}
+	if w.onLoss {
+		e.lossWaiters--
+	}
+	e.waiters.Remove(w)
+	w.client.waiting = nil
+}
+
+// Resume is Run for a client that was blocked: it gives the reply, if that has come.
+func (e *Engine) Resume(client *Client, output []byte) Outcome {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return client.outcome(0, append(output, client.reply.Swap(nil)...))
+}

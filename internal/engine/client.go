@@ -5,9 +5,22 @@ import "miniredisd/internal/resp"
 // ErrTooManyClients is the reply to a connection beyond maxclients.
 const ErrTooManyClients = Error("ERR max number of clients reached")
 
+// A Peer is a client's connection, as far as commands need to know it. Its methods are
+// called under the engine's lock, from any goroutine.
+type Peer interface {
+	// Local reports whether the client is on this machine.
+	Local() bool
+	// Gone reports whether the client is known to have stopped sending.
+	Gone() bool
+	// Wake has the transport call Resume soon.
+	Wake()
+}
+
 // A Client is the engine's side of one connection.
 type Client struct {
 	ID int64
+	// Peer is set by the transport. Only DEBUG and blocking commands use it.
+	Peer Peer
 	// DB is the number of the selected database.
 	DB int
 	// What the client has said about itself.
@@ -16,6 +29,7 @@ type Client struct {
 	engine  *Engine
 	parser  resp.Parser
 	reply   resp.Writer
+	waiting *waiter
 	closing bool
 }
 
@@ -38,7 +52,19 @@ func (e *Engine) Connect() (*Client, error) {
 func (e *Engine) Disconnect(client *Client) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if client.waiting != nil {
+		e.forget(client.waiting)
+	}
 	delete(e.clients, client.ID)
+}
+
+func (c *Client) canRun() bool { return c.waiting == nil && !c.closing && !c.engine.halted }
+
+func (c *Client) outcome(consumed int, output []byte) Outcome {
+	return Outcome{
+		Consumed: consumed, Output: output,
+		Blocked: c.waiting != nil, Close: c.closing || c.engine.halted, Overflow: c.reply.Overflowed(),
+	}
 }
 
 // Clients returns the number of clients.

@@ -33,6 +33,7 @@ type Command struct {
 	// The table fills in the rest.
 	FullName string // "client|id" for a subcommand
 	Group    string
+	id       int   // its place in Table.All
 	byName   index // of the subcommands
 	plain    bool  // neither a subcommand nor the parent of any
 }

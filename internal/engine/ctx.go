@@ -122,7 +122,8 @@ func (c *Ctx) IdleSeconds(o *object.Object) int {
 	return int((c.access - o.Access()) & object.AccessMask)
 }
 
-func (c *Ctx) readClock() {
+// ReadClock brings Now up to date. A handler that takes long on purpose calls it as it ends.
+func (c *Ctx) ReadClock() {
 	c.Now = c.Engine.clock.Read()
 	c.access = uint32(c.Now.Expiry / 1000)
 }

@@ -33,6 +33,15 @@ func (c *Ctx) All() iter.Seq[*object.Object] {
 	}
 }
 
+// Stored opens a key as it is in memory, without expiring it. It returns nil if there is none.
+func (c *Ctx) Stored(name []byte) *object.Object {
+	var k keyspace.Key
+	if c.DB().Open(&k, c.Engine.hasher.Sum(name), name, 0); !k.Exists() {
+		return nil
+	}
+	return &k.Object
+}
+
 // RandomKey returns the name of a key picked at random, in place.
 func (c *Ctx) RandomKey() (name []byte, found bool) {
 	db := c.DB()
@@ -50,10 +59,13 @@ func (c *Ctx) RandomKey() (name []byte, found bool) {
 func (c *Ctx) Flush(db *keyspace.DB) {
 	c.Engine.Stats.Changes += int64(db.Len())
 	c.Engine.Keyspace.Flush(db)
+	c.Engine.waiters.DBChanged(db.Index())
 }
 
 // Swap exchanges the contents of two databases.
 func (c *Ctx) Swap(i, j int) {
 	c.Engine.Stats.Changes++
 	c.Engine.Keyspace.Swap(i, j)
+	c.Engine.waiters.DBChanged(i)
+	c.Engine.waiters.DBChanged(j)
 }

@@ -28,6 +28,7 @@ import (
 	"time"
 
 	"miniredisd/internal/arena"
+	"miniredisd/internal/blocking"
 	"miniredisd/internal/clock"
 	"miniredisd/internal/config"
 	"miniredisd/internal/hashtable"
@@ -74,6 +75,8 @@ type Engine struct {
 	clients      map[int64]*Client
 	lastClientID int64
 	observers    []Observer
+	waiters      blocking.Queues[*waiter]
+	lossWaiters  int // how many of them have OnLoss
 	background   background
 	halted       bool
 }
@@ -100,6 +103,7 @@ func New(options Options) *Engine {
 		clients:  map[int64]*Client{},
 	}
 	e.ctx.Engine = e
+	e.Stats.start(options.Commands)
 	e.SetConfig(options.Config)
 	return e
 }

@@ -30,11 +30,8 @@ func (c *Command) ArityError() error {
 	return fmt.Errorf("ERR wrong number of arguments for '%s' command", c.FullName)
 }
 
-// refusal explains why a request cannot be run.
-func (t *Table) refusal(args [][]byte) error {
-	if command := t.Resolve(args); command != nil {
-		return command.ArityError()
-	}
+// unknown returns the reply to a request that names no command.
+func (t *Table) unknown(args [][]byte) error {
 	if parent := t.Find(args[0]); parent != nil {
 		return Error(fmt.Sprintf("ERR unknown subcommand '%s'. Try %s HELP.",
 			shownUpTo(args[1], maxEcho), strings.ToUpper(parent.Name)))

@@ -90,7 +90,7 @@ func (e *Engine) sweep() (more bool) {
 		return false
 	}
 
-	c.readClock()
+	c.ReadClock()
 	var next int
 	next, c.refs = db.Sweep(s.cursor, c.Now.Expiry, c.refs[:0])
 	budget, unfinished := int64(workPerStep), false

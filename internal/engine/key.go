@@ -54,7 +54,11 @@ func (k *Key) commit(event Event) {
 }
 
 func (k *Key) notify(event Event) {
-	for _, o := range k.ctx.Engine.observers {
+	e := k.ctx.Engine
+	if e.waiters.Waiters() > 0 {
+		e.waiters.KeyChanged(k.DB().Index(), k.Name())
+	}
+	for _, o := range e.observers {
 		o.KeyChanged(k.DB().Index(), k.Name(), event)
 	}
 }

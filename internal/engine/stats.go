@@ -1,6 +1,12 @@
 package engine
 
-import "sync/atomic"
+import (
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"miniredisd/internal/cpu"
+)
 
 // Stats are the figures that INFO reports.
 type Stats struct {
@@ -9,6 +15,63 @@ type Stats struct {
 
 	// Changes counts commits since the start. CONFIG RESETSTAT leaves it alone.
 	Changes int64
+	// Errors counts error replies by their first word.
+	Errors map[string]int64
+
+	commands []CommandStats
+
+	// The command that is being timed, and since when.
+	timing *Command
+	since  uint64
+	// The same instant by both measures, which gives the length of a tick.
+	originTicks uint64
+	origin      time.Time
+}
+
+// CommandStats are the figures of one command.
+type CommandStats struct {
+	Calls    int64
+	Failed   int64 // calls that ended in an error
+	Rejected int64 // requests that did not get as far as a call
+	ticks    uint64
+}
+
+func (s *Stats) start(table *Table) {
+	s.Errors, s.commands = map[string]int64{}, make([]CommandStats, table.size)
+	s.originTicks, s.origin = cpu.Ticks(), time.Now()
+}
+
+// Of returns the figures of a command.
+func (s *Stats) Of(command *Command) *CommandStats { return &s.commands[command.id] }
+
+// TimeIn returns the total time that calls of a command have taken.
+func (s *Stats) TimeIn(command *Command) time.Duration {
+	tick := float64(time.Since(s.origin)) / float64(max(cpu.Ticks()-s.originTicks, 1))
+	return time.Duration(float64(s.Of(command).ticks) * tick)
+}
+
+// time charges the time from now on to a command, or to none. A run of the same command is timed
+// as a whole, so a typical batch reads the counter twice.
+func (s *Stats) time(command *Command) {
+	if command == s.timing {
+		return
+	}
+	now := cpu.Ticks()
+	if s.timing != nil && now > s.since {
+		s.Of(s.timing).ticks += now - s.since
+	}
+	s.timing, s.since = command, now
+}
+
+func (s *Stats) called(command *Command) {
+	s.Commands++
+	s.Of(command).Calls++
+}
+
+func (s *Stats) failed(err error) {
+	s.ErrorReplies++
+	code, _, _ := strings.Cut(err.Error(), " ")
+	s.Errors[strings.Clone(code)]++
 }
 
 // Counters are counted under the engine's lock.
@@ -35,6 +98,8 @@ type Traffic struct {
 // Reset sets the figures back to zero.
 func (s *Stats) Reset() {
 	s.Counters = Counters{}
+	clear(s.Errors)
+	clear(s.commands)
 	for _, n := range []*atomic.Int64{
 		&s.Traffic.BytesIn, &s.Traffic.BytesOut, &s.Traffic.InputLimitHit, &s.Traffic.OutputLimitHit,
 	} {

@@ -13,6 +13,7 @@ import (
 type Table struct {
 	commands []Command
 	byName   index
+	size     int // counting subcommands
 }
 
 // NewTable returns a table of the families' commands.
@@ -25,6 +26,10 @@ func NewTable(families ...Family) *Table {
 		}
 	}
 	t.byName = sortAndIndex(t.commands)
+	for command := range t.All() {
+		command.id = t.size
+		t.size++
+	}
 	return t
 }
 

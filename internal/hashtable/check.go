@@ -2,8 +2,16 @@ package hashtable
 
 import "fmt"
 
-// Check verifies that every entry is where its key says, and that the counts are right.
+// Check verifies the table.
 func (t *Table) Check() error {
+	if err := t.checkEntries(); err != nil || t.DeadlineOf == nil {
+		return err
+	}
+	return t.checkDeadlines()
+}
+
+// checkEntries verifies that every entry is where its key says, and that the counts are right.
+func (t *Table) checkEntries() error {
 	count, overflows := 0, 0
 	for index := range t.buckets {
 		head := t.bucketAt(index)
@@ -24,9 +32,6 @@ func (t *Table) Check() error {
 	if count != t.count || overflows != t.overflows {
 		return fmt.Errorf("hashtable: found %d entries and %d overflow buckets, but the header says %d and %d",
 			count, overflows, t.count, t.overflows)
-	}
-	if t.DeadlineOf != nil {
-		return t.checkDeadlines()
 	}
 	return nil
 }

@@ -158,6 +158,6 @@ func (t *Table) locate(hash uint64, ref arena.Ref) (parent, b *bucket, slot int)
 
 func (t *Table) verify() {
 	if invariants.Due(t.count) {
-		invariants.Must(t.Check())
+		invariants.Must(t.checkEntries()) // Deadlines are not noted while a sweep's entries await removal.
 	}
 }

@@ -47,12 +47,12 @@ func (db *DB) Overhead() int { return db.table.Footprint() }
 func (db *DB) Open(k *Key, hash uint64, name []byte, guess arena.Ref) {
 	k.db, k.hash, k.name = db, hash, name
 	if guess != 0 {
-		if k.Object.Open(&db.keyspace.heap, guess, db); bytes.Equal(k.Key(), name) {
+		if k.Open(&db.keyspace.heap, guess, db); bytes.Equal(k.Key(), name) {
 			return
 		}
 	}
 	if ref := db.table.Find(hash, name); ref != 0 {
-		k.Object.Open(&db.keyspace.heap, ref, db)
+		k.Open(&db.keyspace.heap, ref, db)
 	} else {
 		k.Close()
 	}

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"io"
 	"net"
+	"net/netip"
 	"os"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -79,6 +81,33 @@ func failure(errno unix.Errno) error {
 		return nil
 	}
 	return errno
+}
+
+// PeerIP returns the address of the other end, or the zero Addr if the connection is broken.
+func (s Socket) PeerIP() netip.Addr {
+	switch peer, _ := unix.Getpeername(int(s)); peer := peer.(type) {
+	case *unix.SockaddrInet4:
+		return netip.AddrFrom4(peer.Addr)
+	case *unix.SockaddrInet6:
+		return netip.AddrFrom16(peer.Addr)
+	}
+	return netip.Addr{}
+}
+
+// PeerClosed reports whether the end of the input has arrived, even behind data not yet read.
+func (s Socket) PeerClosed() bool {
+	n, err := unix.Poll([]unix.PollFd{{Fd: int32(s), Events: unix.POLLRDHUP}}, 0)
+	return err == nil && n > 0
+}
+
+// PeerClosed is Socket.PeerClosed for a connection of package net. It is false if it cannot tell.
+func PeerClosed(conn net.Conn) (closed bool) {
+	if socket, ok := conn.(syscall.Conn); ok {
+		if raw, err := socket.SyscallConn(); err == nil {
+			_ = raw.Control(func(fd uintptr) { closed = Socket(fd).PeerClosed() })
+		}
+	}
+	return closed
 }
 
 // CloseWrite tells the peer that nothing more will be sent.

@@ -85,8 +85,8 @@ func (w *Writer) Bulk(b []byte) error {
 	}
 	// redcon has a short cut only for lengths of one digit, and its general way of writing a
 	// number would be a fifth of the cost of a GET.
-	buffer := append(w.buffer, '$', '0'+byte(n)/10, '0'+byte(n)%10, '\r', '\n')
-	w.buffer = append(append(buffer, b...), '\r', '\n')
+	tens, ones := '0'+byte(n)/10, '0'+byte(n)%10
+	w.buffer = append(append(append(w.buffer, '$', tens, ones, '\r', '\n'), b...), '\r', '\n')
 	return nil
 }
 

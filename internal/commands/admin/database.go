@@ -52,7 +52,8 @@ func flush(c *engine.Ctx, dbs ...*keyspace.DB) error {
 		c.Flush(db)
 	}
 	// One step frees a small database whole.
-	for c.Engine.Keyspace.Reclaim() && sync {
+	for more := true; more; {
+		more = c.Engine.Keyspace.Reclaim() && sync
 	}
 	return c.Reply.OK()
 }

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -26,21 +27,24 @@ func infoCommands() []engine.Command {
 }
 
 type infoSection struct {
-	title string
-	write func(*engine.Ctx, *report)
+	title     string
+	write     func(*engine.Ctx, *report)
+	byDefault bool
 }
 
 func infoSections() []infoSection {
 	return []infoSection{
-		{"Server", serverInfo},
-		{"Clients", clientsInfo},
-		{"Memory", memoryInfo},
-		{"Persistence", persistenceInfo},
-		{"Stats", statsInfo},
-		{"Replication", replicationInfo},
-		{"CPU", cpuInfo},
-		{"Cluster", clusterInfo},
-		{"Keyspace", keyspaceInfo},
+		{"Server", serverInfo, true},
+		{"Clients", clientsInfo, true},
+		{"Memory", memoryInfo, true},
+		{"Persistence", persistenceInfo, true},
+		{"Stats", statsInfo, true},
+		{"Replication", replicationInfo, true},
+		{"CPU", cpuInfo, true},
+		{"Commandstats", commandStats, false},
+		{"Errorstats", errorStats, true},
+		{"Cluster", clusterInfo, true},
+		{"Keyspace", keyspaceInfo, true},
 	}
 }
 
@@ -48,11 +52,11 @@ func info(c *engine.Ctx) error {
 	asked := func(name string) bool {
 		return slices.ContainsFunc(c.Args(1), func(arg []byte) bool { return engine.Is(arg, name) })
 	}
-	all := c.Argc() == 1 || asked("default") || asked("all") || asked("everything")
+	defaults, all := c.Argc() == 1 || asked("default"), asked("all") || asked("everything")
 
 	var r report
 	for _, section := range infoSections() {
-		if all || asked(strings.ToLower(section.title)) {
+		if all || defaults && section.byDefault || asked(strings.ToLower(section.title)) {
 			r.heading(section.title)
 			section.write(c, &r)
 		}
@@ -83,6 +87,9 @@ func serverInfo(c *engine.Ctx, r *report) {
 func clientsInfo(c *engine.Ctx, r *report) {
 	r.int("connected_clients", c.Clients())
 	r.int("maxclients", c.Engine.Config().MaxClients)
+	clients, keys := c.Waiting()
+	r.int("blocked_clients", clients)
+	r.int("total_blocking_keys", keys)
 }
 
 func memoryInfo(c *engine.Ctx, r *report) {
@@ -133,6 +140,25 @@ func cpuInfo(_ *engine.Ctx, r *report) {
 	if user, system, ok := process.CPUTime(); ok {
 		r.text("used_cpu_sys", fmt.Sprintf("%.6f", system.Seconds()))
 		r.text("used_cpu_user", fmt.Sprintf("%.6f", user.Seconds()))
+	}
+}
+
+func commandStats(c *engine.Ctx, r *report) {
+	for command := range c.Engine.Commands.All() {
+		s := c.Engine.Stats.Of(command)
+		if s.Calls+s.Rejected == 0 {
+			continue
+		}
+		micros := c.Engine.Stats.TimeIn(command).Microseconds()
+		r.text("cmdstat_"+command.FullName, fmt.Sprintf("calls=%d,usec=%d,usec_per_call=%.2f,rejected_calls=%d,failed_calls=%d",
+			s.Calls, micros, float64(micros)/float64(max(s.Calls, 1)), s.Rejected, s.Failed))
+	}
+}
+
+func errorStats(c *engine.Ctx, r *report) {
+	counts := c.Engine.Stats.Errors
+	for _, code := range slices.Sorted(maps.Keys(counts)) {
+		r.text("errorstat_"+code, fmt.Sprintf("count=%d", counts[code]))
 	}
 }
 

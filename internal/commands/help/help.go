@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"miniredisd/internal/engine"
+	"miniredisd/internal/resp"
 	"miniredisd/internal/spec"
 	"miniredisd/internal/syntax"
 )
@@ -14,17 +15,17 @@ func Subcommand(since string) engine.Command {
 	return engine.Command{
 		Name: "help", Since: since, Summary: "Lists the subcommands.",
 		Arity: 2, Flags: spec.Loading | spec.Stale,
-		Run: help,
+		Run: func(c *engine.Ctx) error { return Write(c.Reply, c.Engine.Commands.Find(c.Arg(0))) },
 	}
 }
 
-func help(c *engine.Ctx) error {
-	parent := c.Engine.Commands.Find(c.Arg(0))
-	c.Reply.Array(1 + 2*len(parent.Subcommands))
-	c.Reply.Status(strings.ToUpper(parent.Name) + " <subcommand> [argument ...]. " + parent.Summary)
+// Write lists the subcommands of parent.
+func Write(w *resp.Writer, parent *engine.Command) error {
+	w.Array(1 + 2*len(parent.Subcommands))
+	w.Status(strings.ToUpper(parent.Name) + " <subcommand> [argument ...]. " + parent.Summary)
 	for _, sub := range parent.Subcommands {
-		c.Reply.Status(strings.TrimSpace(strings.ToUpper(sub.Name) + " " + syntax.Plain(sub.Syntax)))
-		c.Reply.Status("    " + sub.Summary)
+		w.Status(strings.TrimSpace(strings.ToUpper(sub.Name) + " " + syntax.Plain(sub.Syntax)))
+		w.Status("    " + sub.Summary)
 	}
 	return nil
 }

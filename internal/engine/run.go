@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"errors"
+
+	"miniredisd/internal/invariants"
+	"miniredisd/internal/resp"
+)
+
+// An Outcome is what running a batch came to.
+type Outcome struct {
+	Consumed int    // bytes of input that are finished with
+	Output   []byte // the buffer that was given, with the replies appended
+	Blocked  bool   // run nothing more until Resume says otherwise
+	Close    bool   // run nothing more, and hang up once the output is sent
+	Overflow bool   // the replies passed the client's limit, and the last is incomplete
+}
+
+// Run executes a batch's requests in order and appends their replies to output. It may stop
+// early, and the rest of the input must then be parsed again.
+func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+
+	c := &e.ctx
+	c.Client, c.Reply, c.batch, c.prefetchEnd = client, &client.reply, b, 0
+	c.ReadClock()
+	c.Reply.Swap(output)
+	c.Reply.Limit = e.Config().OutputLimits.Normal.Hard
+
+	var done request
+	left := b.requests
+	for ; len(left) > 0 && client.canRun() && c.Reply.Len() < ReplyQuota; left = left[1:] {
+		r := &left[0]
+		c.args, c.nextKey, c.keysEnd = b.args[done.argsEnd:r.argsEnd], done.keysEnd, r.keysEnd
+		c.execute(r.command)
+		done = *r
+	}
+
+	if len(left) > 0 {
+		client.parser = resp.Parser{} // Its progress was through a request beyond these.
+	} else if b.broken != nil && client.canRun() {
+		e.Logger.Debug("protocol error", "client", client.ID, "error", b.broken)
+		c.fail(b.broken)
+		client.closing = true
+	}
+	e.Stats.time(nil)
+	c.args = nil
+	return client.outcome(done.inputEnd, c.Reply.Swap(nil))
+}
+
+// execute answers one request, and then any that were waiting for what it did.
+func (c *Ctx) execute(command *Command) {
+	args := c.args
+	switch {
+	case command != nil:
+		c.call(command)
+		if c.Engine.waiters.AnyReady() {
+			c.serveWaiters()
+		}
+	case len(args) > 0:
+		c.refuse()
+	}
+	if invariants.Enabled {
+		for _, arg := range args {
+			invariants.Poison(arg)
+		}
+	}
+}
+
+// call runs a handler, and reports whether it replied rather than blocked.
+func (c *Ctx) call(command *Command) (replied bool) {
+	stats := &c.Engine.Stats
+	stats.time(command)
+	c.Command = command
+	start := c.Reply.Len()
+	err := command.Run(c)
+	c.CloseKeys()
+
+	if err != nil {
+		c.Reply.Truncate(start)
+		if c.Client.waiting != nil && errors.Is(err, errBlocked) {
+			return false
+		}
+		c.fail(err)
+		stats.Of(command).Failed++
+	}
+	stats.called(command)
+	if c.Reply.Overflowed() {
+		c.Client.closing = true
+	}
+	return true
+}
+
+// refuse answers a request for an unknown command, or with the wrong number of arguments.
+func (c *Ctx) refuse() {
+	table := c.Engine.Commands
+	if command := table.Resolve(c.args); command != nil {
+		c.Engine.Stats.Of(command).Rejected++
+		c.fail(command.ArityError())
+	} else {
+		c.fail(table.unknown(c.args))
+	}
+}
+
+func (c *Ctx) fail(err error) {
+	c.Reply.Fail(err)
+	c.Engine.Stats.failed(err)
+}
