@@ -1,0 +1,70 @@
+package set
+
+import (
+	"miniredisd/datatypes"
+	"miniredisd/datatypes/intset"
+	"miniredisd/datatypes/listpack"
+	"miniredisd/internal/arena"
+	"miniredisd/internal/number"
+)
+
+func (l Limits) integers() int { return min(l.Integers, intset.MaxLen) }
+
+// AddAll adds one or more members, and returns how many were new. Like Redis, it goes straight
+// to a table if they alone are too many for the layout, even though some may be repeats.
+func (s Set) AddAll(members [][]byte, limits Limits) (added int) {
+	if s.encoding() == asIntset && s.Len() == 0 {
+		if _, ok := number.ParseInt(members[0]); !ok || len(members) > limits.integers() {
+			s.toPack()
+		}
+	}
+	if e := s.encoding(); e == asIntset && len(members) > limits.integers() ||
+		e == asListpack && len(members) > limits.Pack.Entries {
+		s.toTable()
+	}
+	for _, member := range members {
+		if s.Add(member, limits) {
+			added++
+		}
+	}
+	return added
+}
+
+// leaveInts converts an intset that is about to be given something other than an integer.
+func (s Set) leaveInts(limits datatypes.PackLimits) {
+	fits := s.Len() < limits.Entries
+	for member := range s.All() {
+		fits = fits && int64(len(member)) <= limits.Value
+	}
+	if fits {
+		s.toPack()
+	} else {
+		s.toTable()
+	}
+}
+
+// toPack converts an intset.
+func (s Set) toPack() {
+	var room [16]listpack.Element
+	elements := room[:0]
+	for ints, i := s.ints().Open(), 0; i < ints.Len(); i++ {
+		elements = append(elements, listpack.Int(ints.Get(i)))
+	}
+	s.setEncoding(asListpack)
+	s.pack().Create()
+	if len(elements) > 0 {
+		s.pack().Splice(0, 0, elements...)
+	}
+}
+
+// toTable converts an intset or a listpack.
+func (s Set) toTable() {
+	var header datatypes.TableHeader
+	t := header.Open(s.v.Heap, 0)
+	for member := range s.All() {
+		addToTable(&t, member)
+	}
+	s.v.Resize(bodyAt+arena.SizeOf[datatypes.TableHeader](), 0)
+	s.setEncoding(asTable)
+	*s.header() = header
+}

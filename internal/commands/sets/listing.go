@@ -1,0 +1,86 @@
+package sets
+
+import (
+	"miniredisd/datatypes/set"
+	"miniredisd/internal/commands/args"
+	"miniredisd/internal/engine"
+	"miniredisd/internal/spec"
+	"miniredisd/object"
+)
+
+const unordered = "nondeterministic_output_order"
+
+func listingCommands() []engine.Command {
+	return []engine.Command{{
+		Name: "scard", Syntax: "key", Since: "1.0.0",
+		Summary: "Counts a set's members.",
+		Arity:   2, Flags: spec.ReadOnly | spec.Fast, Keys: spec.Key(1, spec.RO),
+		Run: sCard,
+	}, {
+		Name: "smembers", Syntax: "key", Since: "1.0.0",
+		Summary: "Lists a whole set.",
+		Arity:   2, Flags: spec.ReadOnly, Keys: spec.Key(1, spec.RO|spec.Access), Tips: unordered,
+		Run: sMembers,
+	}, {
+		Name: "sscan", Syntax: "key cursor [MATCH pattern] [COUNT count]", Since: "2.8.0",
+		Summary: "Lists a set a few members at a time.",
+		Arity:   -3, Flags: spec.ReadOnly, Keys: spec.Key(1, spec.RO|spec.Access), Tips: unpredictable,
+		Run: sScan,
+	}}
+}
+
+func sCard(c *engine.Ctx) error {
+	v, err := c.ReadCollection(c.Arg(1), object.TypeSet)
+	if err != nil {
+		return err
+	}
+	if v == nil {
+		return c.Reply.Int(0)
+	}
+	return c.Reply.Int(set.Of(v).Len())
+}
+
+func sMembers(c *engine.Ctx) error {
+	v, err := c.ReadCollection(c.Arg(1), object.TypeSet)
+	if err != nil {
+		return err
+	}
+	if v == nil {
+		return c.Reply.Set(0)
+	}
+	return replyWithAll(c, set.Of(v))
+}
+
+func replyWithAll(c *engine.Ctx, s set.Set) error {
+	c.Reply.Set(s.Len())
+	for member := range s.All() {
+		c.Reply.Bulk(member)
+	}
+	return nil
+}
+
+func sScan(c *engine.Ctx) error {
+	if _, err := args.ParseCursor(c.Arg(2)); err != nil {
+		return err
+	}
+	v, err := c.ReadCollection(c.Arg(1), object.TypeSet)
+	if err != nil {
+		return err
+	}
+	if v == nil { // Like Redis, judge the options only once the key is found.
+		return new(args.Scan).Reply(c, nil)
+	}
+	scan, err := args.ParseScan(c.Args(2), args.ScanMembers)
+	if err != nil {
+		return err
+	}
+	return scan.Reply(c, func(cursor uint64) (next uint64, met, wrote int) {
+		next = set.Of(v).Scan(cursor, func(member []byte) {
+			if met++; scan.Matches(member) {
+				c.Reply.Bulk(member)
+				wrote++
+			}
+		})
+		return next, met, wrote
+	})
+}

@@ -1,0 +1,86 @@
+package sets
+
+import (
+	"miniredisd/datatypes"
+	"miniredisd/datatypes/set"
+	"miniredisd/internal/commands/args"
+	"miniredisd/internal/engine"
+	"miniredisd/internal/spec"
+	"miniredisd/object"
+)
+
+const unpredictable = "nondeterministic_output"
+
+func randomCommands() []engine.Command {
+	return []engine.Command{{
+		Name: "spop", Syntax: "key [count]", Since: "1.0.0",
+		Summary: "Takes members out of a set at random.",
+		Arity:   -2, Flags: spec.Write | spec.Fast, Keys: spec.Key(1, spec.RW|spec.Access|spec.Delete), Tips: unpredictable,
+		Run: sPop,
+	}, {
+		Name: "srandmember", Syntax: "key [count]", Since: "1.0.0",
+		Summary: "Picks members of a set at random. A negative count allows repeats.",
+		Arity:   -2, Flags: spec.ReadOnly, Keys: spec.Key(1, spec.RO|spec.Access), Tips: unpredictable,
+		Run: sRandMember,
+	}}
+}
+
+func sPop(c *engine.Ctx) (err error) {
+	count, counted := int64(1), c.Argc() == 3
+	if c.Argc() > 3 {
+		return args.ErrSyntax
+	}
+	if counted {
+		if count, err = args.AtLeast(c.Arg(2), 0, args.ErrNotPositive); err != nil {
+			return err
+		}
+	}
+	key, err := c.WriteCollection(c.Arg(1), object.TypeSet)
+	switch {
+	case err != nil:
+		return err
+	case !counted && !key.Exists():
+		return c.Reply.Null()
+	case count == 0 || !key.Exists():
+		return c.Reply.Set(0)
+	}
+
+	s := set.Of(key.Value())
+	if counted && count >= int64(s.Len()) { // Deleting the key frees a large set in slices.
+		err = replyWithAll(c, s)
+		key.Commit("spop")
+		key.Delete("del")
+		return err
+	}
+	if counted {
+		c.Reply.Set(int(count))
+	}
+	s.Pop(c.Engine.Random, int(count), func(member []byte) { c.Reply.Bulk(member) })
+	key.Commit("spop")
+	return nil
+}
+
+func sRandMember(c *engine.Ctx) (err error) {
+	pick, counted := datatypes.Pick{Random: c.Engine.Random, Count: 1}, c.Argc() == 3
+	if c.Argc() > 3 {
+		return args.ErrSyntax
+	}
+	if counted {
+		if pick.Count, pick.Repeats, err = args.RandomCount(c.Arg(2)); err != nil {
+			return err
+		}
+	}
+	v, err := c.ReadCollection(c.Arg(1), object.TypeSet)
+	switch {
+	case err != nil:
+		return err
+	case v == nil && counted:
+		return c.Reply.Array(0)
+	case v == nil:
+		return c.Reply.Null()
+	case counted:
+		c.Reply.Array(pick.Len(set.Of(v).Len()))
+	}
+	set.Of(v).Pick(pick, func(member []byte) { c.Reply.Bulk(member) })
+	return nil
+}
