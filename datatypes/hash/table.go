@@ -1,0 +1,193 @@
+package hash
+
+import (
+	"fmt"
+
+	"miniredisd/datatypes"
+	"miniredisd/datatypes/listpack"
+	"miniredisd/internal/arena"
+	"miniredisd/internal/hashtable"
+)
+
+// A header is what the tail of a hashtable holds after its first byte.
+type header struct {
+	hashtable.Header
+	entryBytes int
+
+	volatile         int   // fields that have a deadline
+	earliest, latest int64 // no deadline lies outside these, but they may be wider than need be
+	sweepAt          int   // the cursor of ExpireSome
+}
+
+// A table is a hash that is a hashtable. It is valid until the tail moves.
+type table struct {
+	hashtable.Table
+	head *header
+}
+
+func tableSize() int { return 1 + arena.SizeOf[header]() }
+
+func headerIn(tail []byte) *header { return arena.View[header](tail[1:]) }
+
+func (h Hash) header() *header { return headerIn(h.v.Bytes()) }
+
+func (h Hash) table() table { return openTable(h.v.Heap, h.header()) }
+
+func openTable(heap *datatypes.Heap, head *header) table {
+	return table{hashtable.Table{Header: &head.Header, Arena: heap.Arena, Hasher: heap.Hasher, DeadlineOf: deadlineOf}, head}
+}
+
+func (h Hash) createTable() {
+	h.v.Resize(tableSize(), 0)[0] = byte(layoutTable)
+	*h.header() = header{earliest: Never}
+}
+
+func (t *table) entry(ref arena.Ref) entry { return t.Arena.Bytes(ref) }
+
+// locate returns a field's hash and its entry, or zero.
+func (t *table) locate(field []byte) (hash uint64, ref arena.Ref) {
+	hash = t.Hasher.Sum(field)
+	return hash, t.Find(hash, field)
+}
+
+func (t *table) find(field []byte) (value listpack.Element, deadline int64, found bool) {
+	_, ref := t.locate(field)
+	if ref == 0 {
+		return value, Never, false
+	}
+	_, value, deadline = t.entry(ref).read()
+	return value, deadline, true
+}
+
+func (t *table) set(field []byte, value listpack.Element, deadline int64) (added bool) {
+	hash, ref := t.locate(field)
+	if ref == 0 {
+		deadline = orKept(deadline, Never)
+		t.Insert(hash, t.newEntry(field, value, deadline))
+		t.changeDeadline(hash, Never, deadline)
+		return true
+	}
+	t.rewrite(hash, ref, field, value, deadline)
+	return false
+}
+
+// rewrite gives an entry a value and a deadline. The value may be the entry's own, because it is
+// written in place only if it starts where the old one did.
+func (t *table) rewrite(hash uint64, ref arena.Ref, field []byte, value listpack.Element, deadline int64) {
+	e := t.entry(ref)
+	old := deadlineOf(e)
+	deadline = orKept(deadline, old)
+	if arena.BlockSize(entrySize(field, value, deadline)) == len(e) && (old == Never) == (deadline == Never) {
+		e.write(field, value, deadline)
+	} else {
+		t.Replace(hash, ref, t.newEntry(field, value, deadline))
+		t.freeEntry(ref)
+	}
+	t.changeDeadline(hash, old, deadline)
+}
+
+func (t *table) newEntry(field []byte, value listpack.Element, deadline int64) arena.Ref {
+	ref, block := t.Arena.Alloc(entrySize(field, value, deadline))
+	entry(block).write(field, value, deadline)
+	t.head.entryBytes += len(block)
+	return ref
+}
+
+func (t *table) freeEntry(ref arena.Ref) {
+	t.head.entryBytes -= len(t.entry(ref))
+	t.Arena.Free(ref)
+}
+
+// changeDeadline keeps the header and the table's own bounds in step with a field's deadline.
+func (t *table) changeDeadline(hash uint64, from, to int64) {
+	if from == to {
+		return
+	}
+	head := t.head
+	if from != Never {
+		if head.volatile--; head.volatile == 0 {
+			head.earliest, head.latest = Never, 0
+		}
+	}
+	if to != Never {
+		head.volatile++
+		head.earliest, head.latest = min(head.earliest, to), max(head.latest, to)
+		t.NoteDeadline(hash, to)
+	}
+}
+
+func (t *table) delete(field []byte) bool {
+	hash, ref := t.locate(field)
+	if ref != 0 {
+		t.remove(hash, ref)
+	}
+	return ref != 0
+}
+
+func (t *table) remove(hash uint64, ref arena.Ref) {
+	t.changeDeadline(hash, deadlineOf(t.entry(ref)), Never)
+	t.Remove(hash, ref)
+	t.freeEntry(ref)
+}
+
+// expireSome removes what is due in one segment.
+func (t *table) expireSome(now int64) (removed int) {
+	var room [64]arena.Ref
+	var due []arena.Ref
+	t.head.sweepAt, due = t.Sweep(t.head.sweepAt, now, room[:0])
+	for _, ref := range due {
+		t.remove(t.Hash(ref), ref)
+	}
+	if t.head.volatile > 0 {
+		t.head.earliest = t.Earliest()
+	}
+	return len(due)
+}
+
+func (t *table) unshare(heap *datatypes.Heap) {
+	shared := *t.head
+	source := openTable(heap, &shared)
+	t.head.Header, t.head.sweepAt = hashtable.Header{}, 0
+	for ref := range source.All() {
+		original := source.entry(ref)
+		duplicate, block := t.Arena.Alloc(len(original))
+		copy(block, original)
+		t.Insert(t.Hash(duplicate), duplicate)
+	}
+}
+
+func (t *table) freeSome() (more bool) {
+	var room [2 * datatypes.FreeStep]arena.Ref
+	refs := room[:0]
+	more = true
+	for buckets := 0; more && max(buckets, len(refs)) < datatypes.FreeStep; buckets++ {
+		refs, more = t.Dismantle(refs)
+	}
+	for _, ref := range refs {
+		t.freeEntry(ref)
+	}
+	return more
+}
+
+func (t *table) check() error {
+	if err := t.Check(); err != nil {
+		return err
+	}
+	head := t.head
+	entryBytes, volatile := 0, 0
+	for ref := range t.All() {
+		entryBytes += len(t.entry(ref))
+		field, deadline, _ := t.entry(ref).split()
+		if deadline == Never {
+			continue
+		}
+		volatile++
+		if deadline < head.earliest || deadline > head.latest {
+			return fmt.Errorf("hash: %q is due at %d, outside the bounds of %+v", field, deadline, *head)
+		}
+	}
+	if entryBytes != head.entryBytes || volatile != head.volatile || (volatile == 0) != (head.earliest == Never) {
+		return fmt.Errorf("hash: found %d bytes of entries and %d deadlines, but the header is %+v", entryBytes, volatile, *head)
+	}
+	return nil
+}
