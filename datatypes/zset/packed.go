@@ -1,0 +1,170 @@
+package zset
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"miniredisd/datatypes"
+	"miniredisd/datatypes/btree"
+	"miniredisd/datatypes/listpack"
+)
+
+// packed is the layout of a small set. A pair is a member and its score.
+type packed struct {
+	listpack.Pack
+	room *datatypes.Digits
+}
+
+func (z ZSet) packed() packed {
+	return packed{listpack.Pack{Tail: &z.v.Tail, At: 1}, &z.v.Scratch[0]}
+}
+
+// scoreElement returns a score as it is stored. As in Redis, that turns -0 into 0.
+func scoreElement(score float64, room *[8]byte) listpack.Element {
+	if math.Abs(score) < 1<<62 && score == float64(int64(score)) {
+		return listpack.Int(int64(score))
+	}
+	binary.LittleEndian.PutUint64(room[:], math.Float64bits(score))
+	return listpack.Bytes(room[:])
+}
+
+// readScore returns the score of the pair at the start of b, and the pair's size.
+func readScore(b []byte) (score float64, size int) {
+	at := listpack.Skip(b)
+	e, size := listpack.Read(b[at:])
+	if n, ok := e.Int(); ok {
+		return float64(n), at + size
+	}
+	return math.Float64frombits(binary.LittleEndian.Uint64(e.Text(nil))), at + size
+}
+
+// readMember returns the member of the pair at the start of b.
+func (p packed) readMember(b []byte) []byte {
+	e, _ := listpack.Read(b)
+	return e.Text(p.room)
+}
+
+// skipPairs returns the offset that is n pairs after another.
+func skipPairs(body []byte, at, n int) int {
+	for range 2 * n {
+		at += listpack.Skip(body[at:])
+	}
+	return at
+}
+
+// find returns the offset and the score of a member.
+func (p packed) find(member []byte) (at int, score float64, found bool) {
+	_, body := p.Open()
+	if at = listpack.Find(body, listpack.Of(member), 2); at < 0 {
+		return 0, 0, false
+	}
+	score, _ = readScore(body[at:])
+	return at, score, true
+}
+
+func (p packed) rank(member []byte) (rank int, score float64, found bool) {
+	end, score, found := p.find(member)
+	_, body := p.Open()
+	for at := 0; at < end; at = skipPairs(body, at, 1) {
+		rank++
+	}
+	return rank, score, found
+}
+
+// place returns the offset at which a member belongs.
+func (p packed) place(member []byte, score float64) (at int) {
+	_, body := p.Open()
+	for at < len(body) {
+		other, size := readScore(body[at:])
+		if other > score || other == score && bytes.Compare(p.readMember(body[at:]), member) > 0 {
+			break
+		}
+		at += size
+	}
+	return at
+}
+
+func (p packed) insert(at int, member []byte, score float64) {
+	var room [8]byte
+	p.Splice(at, 0, listpack.Of(member), scoreElement(score, &room))
+}
+
+// move gives the member at an offset another score. It slides the pairs in between aside, where
+// removing and inserting would shrink the block and grow it again.
+func (p packed) move(from int, member []byte, score float64) {
+	_, body := p.Open()
+	to, size := p.place(member, score), skipPairs(body, from, 1)-from
+	var pairRoom [128]byte
+	pair := append(pairRoom[:0], body[from:from+size]...)
+	if to > from {
+		to -= size
+		copy(body[from:to], body[from+size:])
+	} else {
+		copy(body[to+size:], body[to:from])
+	}
+	copy(body[to:], pair)
+
+	var room [8]byte
+	p.Splice(to+listpack.Skip(pair), 1, scoreElement(score, &room))
+}
+
+// span returns the first run of pairs that are neither before a range nor past it.
+func (p packed) span(before, within func(pair []byte) bool) (s Span) {
+	_, body := p.Open()
+	at := 0
+	for ; at < len(body) && before(body[at:]); at = skipPairs(body, at, 1) {
+		s.From++
+	}
+	for s.To = s.From; at < len(body) && within(body[at:]); at = skipPairs(body, at, 1) {
+		s.To++
+	}
+	return s
+}
+
+func (p packed) walk(s Span, reverse bool, visit func(member []byte, score float64) bool) {
+	_, body := p.Open()
+	// Pairs can be found only from the front, so note where they all are.
+	var room [128]int
+	offsets := append(room[:0], skipPairs(body, 0, s.From))
+	for i := range s.Len() - 1 {
+		offsets = append(offsets, skipPairs(body, offsets[i], 1))
+	}
+	for i := range s.Len() {
+		if reverse {
+			i = len(offsets) - 1 - i
+		}
+		pair := body[offsets[i]:]
+		if score, _ := readScore(pair); !visit(p.readMember(pair), score) {
+			return
+		}
+	}
+}
+
+func (p packed) pick(pick datatypes.Pick, visit func(member []byte, score float64)) {
+	p.Pick(pick, 2, func(pair []byte) {
+		score, _ := readScore(pair)
+		visit(p.readMember(pair), score)
+	})
+}
+
+func (z ZSet) checkPacked() error {
+	if err := z.packed().Check(); err != nil {
+		return err
+	}
+	if n := z.packed().Len(); n%2 != 0 {
+		return fmt.Errorf("zset: %d elements do not make pairs", n)
+	}
+	seen := map[string]bool{}
+	var previous []byte
+	var previousScore float64
+	for member, score := range z.All() {
+		if seen[string(member)] || len(seen) > 0 && !btree.Before(previousScore, previous, score, member) {
+			return fmt.Errorf("zset: %q is repeated or out of order", member)
+		}
+		seen[string(member)] = true
+		previous, previousScore = append(previous[:0], member...), score
+	}
+	return nil
+}
