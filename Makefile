@@ -36,7 +36,8 @@ interop: ## Test against real clients and a real Redis.
 
 bench: build ## Measure beside Redis and Valkey. BENCH="-run GET" passes flags.
 	go run ./bench -miniredisd bin/miniredisd \
-		-redis "$$(scripts/tool redis-server)" -valkey "$$(scripts/tool valkey-server)" $(BENCH)
+		-redis "$$(scripts/tool redis-server)" -valkey "$$(scripts/tool valkey-server)" \
+		-redis-benchmark "$$(scripts/tool redis-benchmark)" $(BENCH)
 
 record: ## Record the transcripts' replies from a real Redis.
 	go run ./internal/transcript/record "$$(scripts/tool redis-server)" $(TRANSCRIPTS)

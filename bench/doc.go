@@ -1,6 +1,6 @@
 // Bench measures miniredisd beside Redis, Valkey and a null server, and prints two Markdown
 // tables: the figures, then the targets and whether each is met. Run it with "make bench".
-// What it measures is listed in rows.go, and what the figures must reach in targets.go.
+// What it measures is listed in rows.go and collections.go, and what the figures must reach in targets.go.
 //
 // # Method
 //
@@ -31,6 +31,11 @@
 // also includes any time that the host takes without reporting it as stolen, such as backing a
 // page that the guest has never touched. The null server's figures show that noise, though it
 // runs for less time and touches no new pages.
+//
+// Freeing is watched the same way, with ECHO as the other requests.
+//
+// Stock redis-benchmark runs on the load's core, once a round for each server, as
+// "redis-benchmark -P 64 -r 1000000".
 //
 // Linearity compares the time of one huge command with that of one a tenth of its size: about
 // 10 is linear, and 100 quadratic.

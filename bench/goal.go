@@ -5,13 +5,31 @@ package main
 import (
 	"fmt"
 	"math"
+
+	"miniredisd/internal/glob"
 )
 
 // A target is what some figures must reach and, optionally, what they aim for.
 type target struct {
 	name      string
-	figures   []string // as the report names them
+	figures   []string // patterns for their names in the report
 	must, aim goal
+}
+
+// find returns the target's figures, and whether all of them were measured.
+func (t target) find(measured map[string]*figure) (fs figures, complete bool) {
+	for _, pattern := range t.figures {
+		before := len(fs)
+		for name, f := range measured {
+			if glob.Match([]byte(pattern), []byte(name)) && !math.IsNaN(f.value()) {
+				fs = append(fs, f)
+			}
+		}
+		if len(fs) == before {
+			return nil, false
+		}
+	}
+	return fs, true
 }
 
 // A goal is a condition on figures, which it judges by their geometric mean.
@@ -63,10 +81,14 @@ func ofNull(bound float64) goal {
 	}}
 }
 
-// atMost bounds miniredisd's own value of a single figure.
+// atMost bounds miniredisd's own value of every figure.
 func atMost(bound float64, unit string) goal {
 	return goal{fmt.Sprintf("at most %g %s", bound, unit), func(fs figures) (string, verdict) {
-		return number(fs[0].value()) + " " + unit, atLeast(-fs[0].value(), -bound)
+		worst := math.Inf(-1)
+		for _, f := range fs {
+			worst = max(worst, f.value())
+		}
+		return number(worst) + " " + unit, atLeast(-worst, -bound)
 	}}
 }
 

@@ -42,11 +42,12 @@ type dataset struct {
 
 // A harness starts the servers and runs rows against them.
 type harness struct {
-	paths   [null]string // a server without a path is left out
-	rounds  int
-	round   time.Duration
-	profile time.Duration
-	cores   cores
+	paths     [null]string // a server without a path is left out
+	benchmark string       // the path of redis-benchmark, likewise
+	rounds    int
+	round     time.Duration
+	profile   time.Duration
+	cores     cores
 
 	loaded  *dataset // what running holds, kept for the next row
 	running []*server

@@ -10,10 +10,12 @@ import (
 	"github.com/tidwall/redcon"
 )
 
-// holdUp measures the longest that a batch waits while a set-up runs on an empty server.
+// holdUp measures the longest that a batch waits while a set-up runs on a fresh server.
 type holdUp struct {
-	setup string
-	limit time.Duration // batches with more of the server's work than this are counted
+	prepare []string // set-ups that run first, unwatched
+	trigger []string // a command that is sent just before the watched set-up, and is watched too
+	setup   string
+	limit   time.Duration // batches with more of the server's work than this are counted
 }
 
 func (u holdUp) measure(ctx context.Context, h *harness) ([]*figure, error) {
@@ -21,8 +23,11 @@ func (u holdUp) measure(ctx context.Context, h *harness) ([]*figure, error) {
 	work := &figure{part: "longest own work", unit: "ms"}
 	over := &figure{part: fmt.Sprintf("own work over %v", u.limit), unit: "times"}
 	measure := func(s *server) error {
+		if err := fill(s, u.prepare); err != nil {
+			return err
+		}
 		return sendCombinations(s, u.setup, 1, func(g *generator, next source) error {
-			worst, err := u.watch(g, next, &workClock{server: s, cores: &h.cores})
+			worst, err := u.watch(g, u.triggered(next), &workClock{server: s, cores: &h.cores})
 			wait.add(s.role, milliseconds(worst.wait))
 			work.add(s.role, milliseconds(worst.work))
 			over.add(s.role, float64(worst.overLimit))
@@ -40,6 +45,17 @@ func (u holdUp) measure(ctx context.Context, h *harness) ([]*figure, error) {
 	}
 	defer floor.stop()
 	return []*figure{wait, work, over}, floor.blame(measure(floor))
+}
+
+func (u holdUp) triggered(next source) source {
+	pending := u.trigger != nil
+	return func() ([]byte, int) {
+		if !pending {
+			return next()
+		}
+		pending = false
+		return encode(u.trigger...), 1
+	}
 }
 
 type holdUps struct {

@@ -38,6 +38,7 @@ func run() error {
 	flag.StringVar(&h.paths[miniredisd], "miniredisd", "", "`path` of miniredisd")
 	flag.StringVar(&h.paths[redis], "redis", "", "`path` of redis-server")
 	flag.StringVar(&h.paths[valkey], "valkey", "", "`path` of valkey-server")
+	flag.StringVar(&h.benchmark, "redis-benchmark", "", "`path` of redis-benchmark")
 	flag.IntVar(&h.rounds, "rounds", 5, "rounds for each server and row")
 	flag.DurationVar(&h.round, "round", 200*time.Millisecond, "length of a round")
 	flag.DurationVar(&h.profile, "profile", 0, "run each chosen throughput row against miniredisd alone for this `long`")

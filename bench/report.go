@@ -56,13 +56,8 @@ func printFigure(name string, f *figure) {
 func printTargets(all []target, measured map[string]*figure) {
 	layout, started := table{-32, -34, -22, -24, -7}, false
 	for _, t := range all {
-		var fs figures
-		for _, name := range t.figures {
-			if f := measured[name]; f != nil && !math.IsNaN(f.value()) {
-				fs = append(fs, f)
-			}
-		}
-		if len(fs) < len(t.figures) {
+		fs, complete := t.find(measured)
+		if !complete {
 			continue
 		}
 		if !started {

@@ -10,7 +10,9 @@ import (
 
 // rows lists what is measured; template.go gives the syntax of requests. Consecutive rows with
 // the same dataset share their servers, so such a row must leave the data's shape as it was.
-func rows() []row {
+func rows() []row { return append(stringRows(), collectionRows()...) }
+
+func stringRows() []row {
 	const (
 		key   = "key:{1000000}" // 12 bytes
 		get   = "GET " + key
@@ -30,6 +32,7 @@ func rows() []row {
 		pipelined("SET", 16, plain, set),
 		pipelined("GET", 64, plain, get),
 		pipelined("SET", 64, plain, set),
+		pipelined("Three GETs to a SET", 64, plain, get, get, set, get),
 		pipelined("MGET of 10", 16, plain, "MGET"+strings.Repeat(" "+key, 10)),
 		pipelined("MSET of 10", 16, plain, "MSET"+strings.Repeat(" "+key+" <16>", 10)),
 		pipelined("INCR", 64, after(incr), incr),

@@ -23,5 +23,19 @@ func targets() []target {
 		{name: "CPU with idle connections", figures: []string{"5,000 idle connections: share of a core"}, must: atMost(0.2, "%")},
 		{name: "Linear in a value's size", figures: []string{"One SET of 200 MB: full over a tenth"}, must: linear},
 		{name: "Linear in arguments", figures: []string{"One EXISTS of 1M keys: full over a tenth"}, must: linear},
+
+		{name: "Collections, pipeline 64", figures: namesOf(collectionSpeeds(), ""), must: ratioOf(2).and(noneUnder(1.2))},
+		{name: "Stock redis-benchmark", figures: []string{"redis-benchmark: *"}, must: ratioOf(1.5).and(noneUnder(0.9))},
+		{name: "Fewer resident bytes an element", figures: namesOf(collectionSizes(), ""), must: ratioOf(1.25).and(noneUnder(0.953))},
+		{name: "Vector commands", figures: namesOf(vectorSpeeds(), ""), must: noneUnder(1)},
+		{name: "Hold-up while freeing", figures: namesOf(freeingHoldUps(), ": longest own work"), must: atMost(5, "ms")},
 	}
+}
+
+func namesOf(rows []row, suffix string) []string {
+	names := make([]string, len(rows))
+	for i, r := range rows {
+		names[i] = r.name + suffix
+	}
+	return names
 }
