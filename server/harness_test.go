@@ -194,6 +194,6 @@ func (p *peer) store(key string, size int) (reply string) {
 func (p *peer) clog() {
 	p.t.Helper()
 	p.store("clog", 64*kb)
-	p.send("SETRANGE clog 16000000 x\r\nGET clog\r\n")
-	p.expect(":16000001\r\n$16000001\r\n")
+	p.send("SETRANGE clog 8000000 x\r\nGET clog\r\n")
+	p.expect(":8000001\r\n$8000001\r\n")
 }

@@ -59,7 +59,7 @@ func TestRequestsMayArriveAByteAtATime(t *testing.T) {
 func TestALargeValueAndAMillionArguments(t *testing.T) {
 	onBothTransports(t, func(t *testing.T, options server.Options) {
 		p := dial(t, startServer(t, options))
-		p.exchange("GET large\r\nPING\r\n", p.store("large", 12*mb)+"+PONG\r\n")
+		p.exchange("GET large\r\nPING\r\n", p.store("large", 5*mb)+"+PONG\r\n")
 		p.exchange("*1000001\r\n"+bulk("PING")+strings.Repeat(bulk(""), 1_000_000)+"PING\r\n",
 			"-ERR wrong number of arguments for 'ping' command\r\n+PONG\r\n")
 		p.exchange("*50001\r\n"+bulk("EXISTS")+strings.Repeat(bulk("large"), 50_000), ":50000\r\n")

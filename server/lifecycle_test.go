@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"net"
+	"os"
 	"runtime"
 	"testing"
 	"time"
@@ -32,6 +33,20 @@ func TestMaxClients(t *testing.T) {
 		require.NoError(t, second.socket.Close())
 		first.awaitInfo("connected_clients", 1)
 		dial(t, s).exchange("EXISTS ran\r\n", ":0\r\n")
+	})
+}
+
+func TestLingeringEndsThoughTheClientGoesOnSending(t *testing.T) {
+	t.Parallel()
+	onBothTransports(t, func(t *testing.T, options server.Options) {
+		t.Parallel()
+		p := dial(t, startServer(t, options))
+		p.exchange("QUIT\r\n", "+OK\r\n")
+		eventually(t, "the server hangs up", func() bool {
+			_, err := p.socket.Write([]byte("PING\r\n"))
+			require.NotErrorIs(t, err, os.ErrDeadlineExceeded)
+			return err != nil
+		})
 	})
 }
 

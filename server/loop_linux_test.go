@@ -34,12 +34,13 @@ func TestNoDescriptorIsLeftOpen(t *testing.T) {
 		idle.ping()
 		stuck.clog()
 
-		serving := openDescriptors(t)
-		dial(t, s).exchange("QUIT\r\n", "+OK\r\n")
-		eventually(t, "the server stops lingering", func() bool { return openDescriptors(t) == serving+1 })
+		serving, gone := openDescriptors(t), dial(t, s)
+		gone.ping()
+		require.NoError(t, gone.socket.Close())
+		eventually(t, "the server hangs up too", func() bool { return openDescriptors(t) == serving })
 
 		stopServer(t, s)
-		const clients = 3
+		const clients = 2
 		assert.Equal(t, before+clients, openDescriptors(t))
 	})
 }

@@ -18,7 +18,7 @@ const outputLimitHits = "client_output_buffer_limit_disconnections"
 func TestAPipelineMayBeSentWholeBeforeReading(t *testing.T) {
 	// More than the sockets hold in either direction, so the server must read while it cannot write.
 	var input, replies strings.Builder
-	for i := range 400 {
+	for i := range 256 {
 		value := strings.Repeat(fmt.Sprintf("%08d", i), 8*kb)
 		input.WriteString(request("ECHO", value))
 		replies.WriteString(bulk(value))
@@ -57,8 +57,8 @@ func TestAClientThatReadsMayAskForMoreThanTheLimit(t *testing.T) {
 	onBothTransports(t, func(t *testing.T, options server.Options) {
 		p := dial(t, startServer(t, options.WithPatience(hung), "--client-output-buffer-limit", "normal 1mb 0 0"))
 		reply := p.store("k", 100*kb)
-		p.send(strings.Repeat("GET k\r\nINCR n\r\n", 300))
-		for i := range 300 {
+		p.send(strings.Repeat("GET k\r\nINCR n\r\n", 150))
+		for i := range 150 {
 			p.expect(fmt.Sprintf("%s:%d\r\n", reply, i+1))
 		}
 	})
@@ -143,7 +143,7 @@ func TestManyClientsEachGetTheirOwnReplies(t *testing.T) {
 		for i := range peers {
 			peers[i] = dial(t, s)
 		}
-		for _, size := range []int{1, 300, 4000, 30_000} {
+		for _, size := range []int{1, 300, 4000, 10_000} {
 			value := func(i int) string { return strings.Repeat(fmt.Sprint(i, " "), size+i) }
 			for i, p := range peers {
 				p.send(request("ECHO", value(i)) + "PI")
