@@ -7,6 +7,7 @@ type Encodings struct {
 	HashMaxListpackEntries int
 	HashMaxListpackValue   int64
 	ListMaxListpackSize    int
+	ListCompressDepth      int
 	SetMaxIntsetEntries    int
 	SetMaxListpackEntries  int
 	SetMaxListpackValue    int
@@ -15,6 +16,10 @@ type Encodings struct {
 	HLLSparseMaxBytes      int64
 	StreamNodeMaxBytes     int64
 	StreamNodeMaxEntries   int
+
+	// ListPackedThreshold, unless zero, is the length from which an element of a large list gets
+	// a node to itself. It is no setting: only DEBUG changes it.
+	ListPackedThreshold int
 }
 
 func (e *Encodings) settings() table {
@@ -34,6 +39,11 @@ func (e *Encodings) settings() table {
 			Name: "list-max-listpack-size", OldNames: []string{"list-max-ziplist-size"}, Default: "-2",
 			Doc:   "The size of one node of a list: a number of elements, or -1 to -5 for 4, 8, 16, 32 or 64 KB.",
 			value: integer(&e.ListMaxListpackSize, math.MinInt32, math.MaxInt32),
+		},
+		{
+			Name: "list-compress-depth", Default: "0",
+			Doc:   "Compress the nodes of a list but for this many at each end; 0 compresses none.",
+			value: integer(&e.ListCompressDepth, 0, math.MaxInt32),
 		},
 		{
 			Name: "set-max-intset-entries", Default: "512",
