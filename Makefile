@@ -45,7 +45,7 @@ record: ## Record the transcripts' replies from a real Redis.
 fuzz: ## Run each fuzz target for FUZZTIME.
 	for package in $$(go list ./...); do \
 		for target in $$(go test $(NO_PGO) -list '^Fuzz' $$package | grep '^Fuzz'); do \
-			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit; \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x $$package || exit; \
 		done; \
 	done
 

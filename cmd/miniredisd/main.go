@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"miniredisd/internal/config"
+	"miniredisd/internal/process"
 	"miniredisd/internal/version"
 	"miniredisd/server"
 )
@@ -50,6 +51,7 @@ func serve(args []string) error {
 	if err != nil {
 		return err
 	}
+	go process.ReturnIdleHeap(interrupted)
 	select {
 	case <-interrupted.Done():
 		stopListening() // A second signal now ends the process at once.

@@ -112,9 +112,18 @@ func (c *Ctx) CloseKeys() {
 		c.cleanUp()
 	}
 	c.open = 0
-	if len(c.keys) > maxScratch {
+}
+
+// letGo drops the references to a client's input, which would keep a large buffer alive.
+func (c *Ctx) letGo() {
+	const keysKept = 64
+	if len(c.keys) > keysKept {
 		c.keys = nil
 	}
+	for _, k := range c.keys {
+		k.Forget()
+	}
+	c.args, c.batch = nil, nil
 }
 
 // IdleSeconds returns how long ago an entry was last used. The count wraps after 194 days.

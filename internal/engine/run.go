@@ -45,7 +45,7 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 		client.closing = true
 	}
 	e.Stats.time(nil)
-	c.args = nil
+	c.letGo()
 	return client.outcome(done.inputEnd, c.Reply.Swap(nil))
 }
 

@@ -21,6 +21,9 @@ func (k *Key) DB() *DB { return k.db }
 // Name returns the name that the key was opened by.
 func (k *Key) Name() []byte { return k.name }
 
+// Forget ends the use of k, and drops its reference to the name.
+func (k *Key) Forget() { k.name = nil }
+
 // SetString replaces the key's value and deadline, or creates the key. The text must not be a
 // slice of the old value.
 func (k *Key) SetString(s object.String, deadline int64) {

@@ -1,4 +1,4 @@
-// Package process reports what the operating system knows about this process.
+// Package process looks after this process as the operating system sees it.
 package process
 
 import (
