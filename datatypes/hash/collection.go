@@ -24,14 +24,14 @@ func (h Hash) Owned() int {
 		return 0
 	}
 	t := h.table()
-	return t.head.entryBytes + t.Footprint()
+	return t.Owned()
 }
 
 // Unshare implements datatypes.Collection.
 func (h Hash) Unshare() {
 	if h.isTable() {
 		t := h.table()
-		t.unshare(h.v.Heap)
+		t.Unshare()
 	}
 }
 
@@ -41,7 +41,7 @@ func (h Hash) FreeSome() (more bool) {
 		return false
 	}
 	t := h.table()
-	return t.freeSome()
+	return t.FreeSome()
 }
 
 // Prefetch implements datatypes.Collection.
@@ -50,7 +50,7 @@ func (h Hash) Prefetch(hint *datatypes.Hint) (more bool) {
 		return false
 	}
 	t := h.table()
-	return hint.InTable(&t.Table)
+	return hint.InTable(&t.Table.Table)
 }
 
 // Check implements datatypes.Collection.

@@ -119,12 +119,12 @@ func (m *machine) Expire(t *rapid.T) {
 }
 
 func (m *machine) Pick(t *rapid.T) {
-	s := Sample{
+	s := datatypes.Pick{
 		Count: rapid.IntRange(0, 40).Draw(t, "count"), Repeats: rapid.Bool().Draw(t, "repeats"),
-		Random: rand.New(rand.NewPCG(1, 2)), Now: m.now,
+		Random: rand.New(rand.NewPCG(1, 2)),
 	}
 	living, picked, picks := m.living(), contents{}, 0
-	removed := m.hash.Pick(s, func(field, value []byte, deadline int64) {
+	removed := m.hash.Pick(s, m.now, func(field, value []byte, deadline int64) {
 		picked.add(field, value, deadline)
 		picks++
 	})
@@ -166,6 +166,7 @@ func (m *machine) Check(t *rapid.T) {
 		cursor, _ = h.Scan(cursor, m.now, scanned.add)
 	}
 	require.Equal(t, living, each)
+	require.Equal(t, len(living), h.Living(m.now))
 	require.Equal(t, living, scanned)
 	require.False(t, h.AllDue(m.now) && len(living) > 0)
 
@@ -242,21 +243,21 @@ func TestLargeHashExpiresAndIsFreedInSteps(t *testing.T) {
 	require.EqualValues(t, len(h.v.Block()), h.v.Arena().Used())
 }
 
-func TestPickIsFair(t *testing.T) {
-	const size, picks = 40, 40_000
-	for name, c := range map[string]struct{ entries, count int }{
-		"pack": {size, 4}, "drawing": {0, 4}, "list": {0, 20},
-	} {
-		h := newHash()
-		for i := range size {
-			h.Set(numbered(i), nil, Never, datatypes.PackLimits{Entries: c.entries, Value: 64})
+func TestPickIsFairAmongDueFields(t *testing.T) {
+	const living, picks = 20, 20_000
+	pick, seen := datatypes.Pick{Count: 4, Random: rand.New(rand.NewPCG(1, 2))}, map[string]int{}
+	h := newHash()
+	for i := range living {
+		h.Set(numbered(i), nil, Never, datatypes.PackLimits{})
+	}
+	for range picks / pick.Count {
+		for i := range 5 {
+			h.Set(numbered(living+i), nil, start, datatypes.PackLimits{})
 		}
-		s, seen := Sample{Count: c.count, Random: rand.New(rand.NewPCG(1, 2))}, map[string]int{}
-		for range picks / c.count {
-			h.Pick(s, func(field, _ []byte, _ int64) { seen[string(field)]++ })
-		}
-		for i := range size {
-			require.InEpsilon(t, picks/size, seen[string(numbered(i))], 0.15, name)
-		}
+		h.Pick(pick, start+1, func(field, _ []byte, _ int64) { seen[string(field)]++ })
+	}
+	require.Len(t, seen, living)
+	for _, times := range seen {
+		require.InEpsilon(t, picks/living, times, 0.15)
 	}
 }

@@ -1,85 +1,39 @@
 package hash
 
 import (
-	"math/rand/v2"
-
-	"miniredisd/datatypes/listpack"
+	"miniredisd/datatypes"
 	"miniredisd/internal/arena"
 )
 
-// A Sample says which fields to pick at random.
-type Sample struct {
-	Count   int
-	Repeats bool // Otherwise there may be fewer fields to pick than Count.
-	Random  *rand.Rand
-	Now     int64
-}
-
-// Pick visits fields at random, each as likely as any other. It removes the due fields that get
-// in its way, so that they slow down one call at most, and returns how many those were.
-func (h Hash) Pick(s Sample, visit Visitor) (removed int) {
-	switch {
-	case !s.Repeats && s.Count >= h.Len():
-		h.Each(s.Now, visit)
-	case !h.isTable():
-		removed = h.ExpireSome(s.Now)
-		h.pickFromPack(s, visit)
-	case !s.Repeats && s.Count > h.Len()/8:
-		h.pickFromList(s, visit)
-	default:
-		removed = h.pickByDrawing(s, visit)
+// Pick visits fields that are not due, picked at random. It removes the due fields that get in
+// its way, so that each slows down one call at most, and returns how many those were.
+func (h Hash) Pick(pick datatypes.Pick, now int64, visit Visitor) (removed int) {
+	if !h.isTable() {
+		p := h.pack()
+		removed = p.expire(now)
+		p.Pick(pick, p.stride, func(rest []byte) { h.visitRecord(p, rest, now, visit) })
+		return removed
 	}
-	return removed
-}
-
-func (h Hash) pickFromPack(s Sample, visit Visitor) {
-	p := h.pack()
-	_, body := p.Open()
-	var room [512]int
-	offsets := room[:0]
-	for at := 0; at < len(body); {
-		offsets = append(offsets, at)
-		for range p.stride {
-			at += listpack.Skip(body[at:])
-		}
-	}
-	pickFrom(offsets, s, func(at int) { h.visitRecord(p, body[at:], s.Now, visit) })
-}
-
-// pickFromList is for so large a share of a table that drawing would often repeat itself.
-func (h Hash) pickFromList(s Sample, visit Visitor) {
 	t := h.table()
-	refs := make([]arena.Ref, 0, t.Len())
-	for ref := range t.All() {
-		if t.head.earliest >= s.Now || deadlineOf(t.entry(ref)) >= s.Now {
-			refs = append(refs, ref)
-		}
+	visitEntry := func(ref arena.Ref) { h.visitEntry(ref, now, visit) }
+	if h.Earliest() < now && (pick.Repeats || pick.Count < t.Len()) {
+		return t.pickAmongDue(pick, now, visitEntry)
 	}
-	pickFrom(refs, s, func(ref arena.Ref) { h.visitEntry(ref, s.Now, visit) })
+	pick.Entries(&t.Table.Table, visitEntry)
+	return 0
 }
 
-func pickFrom[Place any](places []Place, s Sample, visit func(Place)) {
-	for n := s.Count; n > 0 && len(places) > 0; n-- {
-		i := s.Random.IntN(len(places))
-		visit(places[i])
-		if !s.Repeats {
-			places[i] = places[0]
-			places = places[1:]
-		}
-	}
-}
-
-func (h Hash) pickByDrawing(s Sample, visit Visitor) (removed int) {
-	t := h.table()
+// pickAmongDue draws entries until it has enough that are not due, or there are no others.
+func (t *table) pickAmongDue(pick datatypes.Pick, now int64, visit func(arena.Ref)) (removed int) {
 	taken := map[arena.Ref]bool{}
-	for n := s.Count; n > 0 && len(taken) < t.Len(); {
-		switch ref := t.Random(s.Random); {
-		case deadlineOf(t.entry(ref)) < s.Now:
+	for wanted := pick.Count; wanted > 0 && len(taken) < t.Len(); {
+		switch ref := t.Random(pick.Random); {
+		case deadlineOf(t.entry(ref)) < now:
 			t.remove(t.Hash(ref), ref)
 			removed++
 		case !taken[ref]:
-			h.visitEntry(ref, s.Now, visit)
-			if n--; n > 0 && !s.Repeats {
+			visit(ref)
+			if wanted--; !pick.Repeats {
 				taken[ref] = true
 			}
 		}

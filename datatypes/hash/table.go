@@ -6,13 +6,11 @@ import (
 	"miniredisd/datatypes"
 	"miniredisd/datatypes/listpack"
 	"miniredisd/internal/arena"
-	"miniredisd/internal/hashtable"
 )
 
 // A header is what the tail of a hashtable holds after its first byte.
 type header struct {
-	hashtable.Header
-	entryBytes int
+	datatypes.TableHeader
 
 	volatile         int   // fields that have a deadline
 	earliest, latest int64 // no deadline lies outside these, but they may be wider than need be
@@ -21,7 +19,7 @@ type header struct {
 
 // A table is a hash that is a hashtable. It is valid until the tail moves.
 type table struct {
-	hashtable.Table
+	datatypes.Table
 	head *header
 }
 
@@ -31,10 +29,11 @@ func headerIn(tail []byte) *header { return arena.View[header](tail[1:]) }
 
 func (h Hash) header() *header { return headerIn(h.v.Bytes()) }
 
-func (h Hash) table() table { return openTable(h.v.Heap, h.header()) }
-
-func openTable(heap *datatypes.Heap, head *header) table {
-	return table{hashtable.Table{Header: &head.Header, Arena: heap.Arena, Hasher: heap.Hasher, DeadlineOf: deadlineOf}, head}
+func (h Hash) table() (t table) {
+	t.head = h.header()
+	t.Table = t.head.Open(h.v.Heap, 0)
+	t.DeadlineOf = deadlineOf
+	return t
 }
 
 func (h Hash) createTable() {
@@ -81,21 +80,15 @@ func (t *table) rewrite(hash uint64, ref arena.Ref, field []byte, value listpack
 		e.write(field, value, deadline)
 	} else {
 		t.Replace(hash, ref, t.newEntry(field, value, deadline))
-		t.freeEntry(ref)
+		t.Free(ref)
 	}
 	t.changeDeadline(hash, old, deadline)
 }
 
 func (t *table) newEntry(field []byte, value listpack.Element, deadline int64) arena.Ref {
-	ref, block := t.Arena.Alloc(entrySize(field, value, deadline))
+	ref, block := t.Alloc(entrySize(field, value, deadline))
 	entry(block).write(field, value, deadline)
-	t.head.entryBytes += len(block)
 	return ref
-}
-
-func (t *table) freeEntry(ref arena.Ref) {
-	t.head.entryBytes -= len(t.entry(ref))
-	t.Arena.Free(ref)
 }
 
 // changeDeadline keeps the header and the table's own bounds in step with a field's deadline.
@@ -126,8 +119,7 @@ func (t *table) delete(field []byte) bool {
 
 func (t *table) remove(hash uint64, ref arena.Ref) {
 	t.changeDeadline(hash, deadlineOf(t.entry(ref)), Never)
-	t.Remove(hash, ref)
-	t.freeEntry(ref)
+	t.Delete(hash, ref)
 }
 
 // expireSome removes what is due in one segment.
@@ -144,39 +136,13 @@ func (t *table) expireSome(now int64) (removed int) {
 	return len(due)
 }
 
-func (t *table) unshare(heap *datatypes.Heap) {
-	shared := *t.head
-	source := openTable(heap, &shared)
-	t.head.Header, t.head.sweepAt = hashtable.Header{}, 0
-	for ref := range source.All() {
-		original := source.entry(ref)
-		duplicate, block := t.Arena.Alloc(len(original))
-		copy(block, original)
-		t.Insert(t.Hash(duplicate), duplicate)
-	}
-}
-
-func (t *table) freeSome() (more bool) {
-	var room [2 * datatypes.FreeStep]arena.Ref
-	refs := room[:0]
-	more = true
-	for buckets := 0; more && max(buckets, len(refs)) < datatypes.FreeStep; buckets++ {
-		refs, more = t.Dismantle(refs)
-	}
-	for _, ref := range refs {
-		t.freeEntry(ref)
-	}
-	return more
-}
-
 func (t *table) check() error {
 	if err := t.Check(); err != nil {
 		return err
 	}
 	head := t.head
-	entryBytes, volatile := 0, 0
+	volatile := 0
 	for ref := range t.All() {
-		entryBytes += len(t.entry(ref))
 		field, deadline, _ := t.entry(ref).split()
 		if deadline == Never {
 			continue
@@ -186,8 +152,8 @@ func (t *table) check() error {
 			return fmt.Errorf("hash: %q is due at %d, outside the bounds of %+v", field, deadline, *head)
 		}
 	}
-	if entryBytes != head.entryBytes || volatile != head.volatile || (volatile == 0) != (head.earliest == Never) {
-		return fmt.Errorf("hash: found %d bytes of entries and %d deadlines, but the header is %+v", entryBytes, volatile, *head)
+	if volatile != head.volatile || (volatile == 0) != (head.earliest == Never) {
+		return fmt.Errorf("hash: found %d deadlines, but the header is %+v", volatile, *head)
 	}
 	return nil
 }

@@ -8,6 +8,15 @@ import (
 // A Visitor is shown fields one by one. It must not change the hash.
 type Visitor func(field, value []byte, deadline int64)
 
+// Living returns how many fields Each visits. While any may be due, it has to count them.
+func (h Hash) Living(now int64) (n int) {
+	if h.Earliest() >= now {
+		return h.Len()
+	}
+	h.Each(now, func(_, _ []byte, _ int64) { n++ })
+	return n
+}
+
 // Each visits every field that is not due.
 func (h Hash) Each(now int64, visit Visitor) {
 	if h.isTable() {

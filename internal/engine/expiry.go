@@ -26,13 +26,21 @@ func (k *Key) expireIfDue() {
 		k.Delete("expired")
 		return
 	}
-	for k.hasFieldsDue() && k.Collection().Len() <= tidyUpTo {
-		k.expireFields()
+	for now := k.ctx.Now.Expiry; k.hasFieldsDue(now); {
+		switch h := hash.Of(k.Value()); {
+		case h.AllDue(now): // Deleting the key takes no time, however large it is.
+			k.FieldsExpired(h.Len())
+			k.Delete("del")
+		case h.Len() <= tidyUpTo:
+			k.expireFields()
+		default:
+			return
+		}
 	}
 }
 
-func (k *Key) hasFieldsDue() bool {
-	return k.Exists() && k.FieldsExpire() && hash.Of(k.Value()).Earliest() < k.ctx.Now.Expiry
+func (k *Key) hasFieldsDue(now int64) bool {
+	return k.Exists() && k.FieldsExpire() && hash.Of(k.Value()).Earliest() < now
 }
 
 // expireFields removes a bounded number of expired fields.
@@ -53,15 +61,16 @@ func (k *Key) FieldsExpired(n int) {
 }
 
 // expire opens an entry that is due, just as a client would, and returns a measure of the work
-// that took and whether more of it is due. It closes all keys.
+// that took and whether the sweep should stay with it. It closes all keys.
 func (c *Ctx) expire(db *keyspace.DB, ref arena.Ref) (work int64, more bool) {
 	fieldsBefore := c.Engine.Stats.ExpiredFields
 	c.name = append(c.name[:0], db.Name(ref)...) // Observers need it after the entry is gone.
 	k := c.lookup(db, c.Engine.hasher.Sum(c.name), c.name, ref)
-	if k.hasFieldsDue() {
+	if k.hasFieldsDue(c.Now.Expiry) {
 		k.expireFields()
 	}
-	if more = k.hasFieldsDue(); k.Exists() {
+	// A busy hash has more fields due every millisecond. Waiting for those would never end.
+	if more = k.hasFieldsDue(c.Engine.background.sweep.began); k.Exists() {
 		db.Postpone(k.Ref())
 	}
 	c.CloseKeys()
@@ -75,6 +84,7 @@ func (c *Ctx) expire(db *keyspace.DB, ref arena.Ref) (work int64, more bool) {
 type sweep struct {
 	running, paused bool
 	db, cursor      int
+	began           int64 // in expiry time; zero before the first step
 }
 
 // sweep removes what has expired in one segment of one database, or as much of it as makes a step.
@@ -90,7 +100,9 @@ func (e *Engine) sweep() (more bool) {
 		return false
 	}
 
-	c.ReadClock()
+	if c.ReadClock(); s.began == 0 {
+		s.began = c.Now.Expiry
+	}
 	var next int
 	next, c.refs = db.Sweep(s.cursor, c.Now.Expiry, c.refs[:0])
 	budget, unfinished := int64(workPerStep), false

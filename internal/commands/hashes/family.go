@@ -1,5 +1,17 @@
+// Package hashes has the commands on hashes.
 package hashes
 
-import "miniredisd/internal/engine"
+import (
+	"slices"
 
-func Family() engine.Family { return engine.Family{Group: "hash"} }
+	"miniredisd/internal/engine"
+	"miniredisd/internal/spec"
+)
+
+// Family returns the commands on hashes.
+func Family() engine.Family {
+	return engine.Family{
+		Group: "hash", Categories: spec.CatHash,
+		Commands: slices.Concat(getCommands(), setCommands(), listingCommands(), expiryCommands(), combinedCommands()),
+	}
+}
