@@ -61,6 +61,9 @@ func (x *indexed) insert(member []byte, score float64) {
 	x.tree.Insert(x.newEntry(x.table.Hasher.Sum(member), member, score))
 }
 
+// delete frees an entry that is out of the tree.
+func (x *indexed) delete(ref arena.Ref) { x.table.Delete(x.table.Hash(ref), ref) }
+
 func (x *indexed) scan(cursor uint64, visit func(member []byte, score float64)) (next uint64) {
 	var room [32]arena.Ref
 	next, refs := x.table.Scan(cursor, room[:0])

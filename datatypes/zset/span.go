@@ -5,7 +5,6 @@ import (
 	"iter"
 
 	"miniredisd/datatypes/btree"
-	"miniredisd/internal/arena"
 )
 
 // A Span is the ranks from From up to, but not including, To.
@@ -13,6 +12,16 @@ type Span struct{ From, To int }
 
 // Len returns the number of ranks.
 func (s Span) Len() int { return s.To - s.From }
+
+// Page returns up to count ranks after skipping some, from the start of s or, with reverse, its end.
+func (s Span) Page(skip, count int, reverse bool) Span {
+	skip = min(skip, s.Len())
+	count = min(count, s.Len()-skip)
+	if reverse {
+		return Span{s.To - skip - count, s.To - skip}
+	}
+	return Span{s.From + skip, s.From + skip + count}
+}
 
 // A ScoreBound is one end of a range of scores.
 type ScoreBound struct {
@@ -89,5 +98,5 @@ func (z ZSet) RemoveRange(s Span) {
 		return
 	}
 	x := z.indexed()
-	x.tree.RemoveRange(s.From, s.To, func(ref arena.Ref) { x.table.Delete(x.table.Hash(ref), ref) })
+	x.tree.RemoveRange(s.From, s.To, x.delete)
 }

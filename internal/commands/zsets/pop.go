@@ -1,0 +1,167 @@
+package zsets
+
+import (
+	"time"
+
+	"miniredisd/datatypes/zset"
+	"miniredisd/internal/commands/args"
+	"miniredisd/internal/engine"
+	"miniredisd/internal/spec"
+	"miniredisd/object"
+)
+
+func popCommands() []engine.Command {
+	const (
+		takes = spec.RW | spec.Access | spec.Delete
+		multi = "numkeys:int key [key ...] <MIN | MAX> [COUNT count:int]"
+	)
+	return []engine.Command{{
+		Name: "zpopmin", Syntax: "key [count:int]", Since: "5.0.0",
+		Summary: "Takes out and gives the members with the lowest scores.",
+		Arity:   -2, Flags: spec.Write | spec.Fast, Keys: spec.Key(1, takes),
+		Run: lowest.pop,
+	}, {
+		Name: "zpopmax", Syntax: "key [count:int]", Since: "5.0.0",
+		Summary: "Takes out and gives the members with the highest scores.",
+		Arity:   -2, Flags: spec.Write | spec.Fast, Keys: spec.Key(1, takes),
+		Run: highest.pop,
+	}, {
+		Name: "bzpopmin", Syntax: "key [key ...] timeout:double", Since: "5.0.0",
+		Summary: "Takes the lowest member of the first sorted set that has one, waiting if none has.",
+		Arity:   -3, Flags: spec.Write | spec.Blocking | spec.Fast, Keys: spec.KeyRange(1, -2, 1, takes),
+		Run: lowest.popOrWait,
+	}, {
+		Name: "bzpopmax", Syntax: "key [key ...] timeout:double", Since: "5.0.0",
+		Summary: "Takes the highest member of the first sorted set that has one, waiting if none has.",
+		Arity:   -3, Flags: spec.Write | spec.Blocking | spec.Fast, Keys: spec.KeyRange(1, -2, 1, takes),
+		Run: highest.popOrWait,
+	}, {
+		Name: "zmpop", Syntax: multi, Since: "7.0.0",
+		Summary: "Takes members from one end of the first sorted set that has any.",
+		Arity:   -4, Flags: spec.Write, Keys: spec.CountedKeys(1, takes),
+		Run: zMPop,
+	}, {
+		Name: "bzmpop", Syntax: "timeout:double " + multi, Since: "7.0.0",
+		Summary: "Takes members from one end of the first sorted set that has any, waiting if none has.",
+		Arity:   -5, Flags: spec.Write | spec.Blocking, Keys: spec.CountedKeys(2, takes),
+		Run: bzMPop,
+	}}
+}
+
+// An end is where members are taken from.
+type end bool
+
+const (
+	lowest  end = false
+	highest end = true
+)
+
+// span returns the ranks of up to count members at this end.
+func (e end) span(key *engine.Key, count int) zset.Span {
+	return zset.Span{To: zset.Of(key.Value()).Len()}.Page(0, count, e == highest)
+}
+
+// take writes the members of a span from this end on, and removes them.
+func (e end) take(c *engine.Ctx, key *engine.Key, span zset.Span, s shape) error {
+	for member, score := range zset.Of(key.Value()).Range(span, e == highest) {
+		s.write(c.Reply, member, score)
+	}
+	event := engine.Event("zpopmin")
+	if e == highest {
+		event = "zpopmax"
+	}
+	removeSpan(key, span, event)
+	return nil
+}
+
+func (e end) pop(c *engine.Ctx) (err error) {
+	count, s := int64(1), flat
+	if c.Argc() > 3 {
+		return args.ErrSyntax
+	}
+	if c.Argc() == 3 {
+		if count, err = args.AtLeast(c.Arg(2), 0, args.ErrNotPositive); err != nil {
+			return err
+		}
+		s = shapeFor(c.Reply, true)
+	}
+	key, err := firstFilled(c, c.Args(1)[:1])
+	if err != nil {
+		return err
+	}
+	if key == nil {
+		return c.Reply.Array(0)
+	}
+	span := e.span(key, int(count))
+	s.begin(c.Reply, span.Len())
+	return e.take(c, key, span, s)
+}
+
+func (e end) popOrWait(c *engine.Ctx) error {
+	names := c.Args(1)[:c.Argc()-2]
+	timeout, err := args.Timeout(c, c.Arg(c.Argc()-1))
+	if err != nil {
+		return err
+	}
+	key, err := firstFilled(c, names)
+	if err != nil {
+		return err
+	}
+	if key == nil {
+		return wait(c, names, timeout)
+	}
+	c.Reply.Array(3)
+	c.Reply.Bulk(key.Name())
+	return e.take(c, key, e.span(key, 1), flat)
+}
+
+func zMPop(c *engine.Ctx) error {
+	pop, err := args.ParseMultiPop(c.Args(1), "min", "max")
+	if err != nil {
+		return err
+	}
+	return popMany(c, pop, c.Reply.NullArray)
+}
+
+func bzMPop(c *engine.Ctx) error {
+	pop, err := args.ParseMultiPop(c.Args(2), "min", "max")
+	if err != nil {
+		return err
+	}
+	timeout, err := args.Timeout(c, c.Arg(1))
+	if err != nil {
+		return err
+	}
+	return popMany(c, pop, func() error { return wait(c, pop.Keys, timeout) })
+}
+
+func popMany(c *engine.Ctx, pop args.MultiPop, ifNone func() error) error {
+	key, err := firstFilled(c, pop.Keys)
+	if err != nil {
+		return err
+	}
+	if key == nil {
+		return ifNone()
+	}
+	e := end(pop.Second)
+	span := e.span(key, pop.Count)
+	c.Reply.Array(2)
+	c.Reply.Bulk(key.Name())
+	nested.begin(c.Reply, span.Len())
+	return e.take(c, key, span, nested)
+}
+
+// firstFilled opens the first of some keys that exists, or returns nil.
+func firstFilled(c *engine.Ctx, names [][]byte) (*engine.Key, error) {
+	for _, name := range names {
+		if key, err := c.WriteCollection(name, object.TypeZSet); key.Exists() {
+			return key, err
+		}
+		c.CloseKeys()
+	}
+	return nil, nil
+}
+
+func wait(c *engine.Ctx, names [][]byte, timeout time.Duration) error {
+	return c.Block(engine.Wait{Keys: names, Type: object.TypeZSet, Timeout: timeout})
+}

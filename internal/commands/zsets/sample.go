@@ -1,0 +1,86 @@
+package zsets
+
+import (
+	"math"
+
+	"miniredisd/datatypes"
+	"miniredisd/internal/commands/args"
+	"miniredisd/internal/engine"
+	"miniredisd/internal/number"
+	"miniredisd/internal/spec"
+)
+
+func sampleCommands() []engine.Command {
+	const unpredictable = "nondeterministic_output"
+	return []engine.Command{{
+		Name: "zscan", Syntax: "key cursor:int [MATCH pattern] [COUNT count:int]", Since: "2.8.0",
+		Summary: "Goes through a sorted set's members and scores, a few at each call.",
+		Arity:   -3, Flags: spec.ReadOnly, Keys: readsKey(), Tips: unpredictable,
+		Run: zScan,
+	}, {
+		Name: "zrandmember", Syntax: "key [count:int [WITHSCORES]]", Since: "6.2.0",
+		Summary: "Picks members of a sorted set at random. A negative count allows repeats.",
+		Arity:   -2, Flags: spec.ReadOnly, Keys: readsKey(), Tips: unpredictable,
+		Run: zRandMember,
+	}}
+}
+
+func zScan(c *engine.Ctx) error {
+	if _, err := args.ParseCursor(c.Arg(2)); err != nil {
+		return err
+	}
+	z, found, err := read(c, c.Arg(1))
+	if err != nil {
+		return err
+	}
+	if !found { // Like Redis, judge the options only if there is a key.
+		c.Reply.Array(2)
+		c.Reply.BulkInt(0)
+		return c.Reply.Array(0)
+	}
+	scan, err := args.ParseScan(c.Args(2), args.ScanMembers)
+	if err != nil {
+		return err
+	}
+	return scan.Reply(c, func(cursor uint64) (next uint64, met, wrote int) {
+		next = z.Scan(cursor, func(member []byte, score float64) {
+			if met++; scan.Matches(member) {
+				var room [32]byte
+				c.Reply.Bulk(member)
+				c.Reply.Bulk(number.AppendDouble(room[:0], score)) // a string in RESP3 too
+				wrote += 2
+			}
+		})
+		return next, met, wrote
+	})
+}
+
+func zRandMember(c *engine.Ctx) (err error) {
+	pick, counted, withScores := datatypes.Pick{Random: c.Engine.Random, Count: 1}, c.Argc() > 2, c.Argc() > 3
+	if counted {
+		pick.Count, pick.Repeats, err = args.RandomCount(c.Arg(2))
+	}
+	switch {
+	case err != nil:
+		return err
+	case withScores && (c.Argc() > 4 || !engine.Is(c.Arg(3), "withscores")):
+		return args.ErrSyntax
+	case withScores && pick.Count > math.MaxInt64/2:
+		return engine.Error("ERR value is out of range")
+	}
+
+	z, found, err := read(c, c.Arg(1))
+	s := shapeFor(c.Reply, withScores)
+	switch {
+	case err != nil:
+		return err
+	case !found && counted:
+		return c.Reply.Array(0)
+	case !found:
+		return c.Reply.Null()
+	case counted:
+		s.begin(c.Reply, pick.Len(z.Len()))
+	}
+	z.Pick(pick, func(member []byte, score float64) { s.write(c.Reply, member, score) })
+	return nil
+}
