@@ -38,9 +38,10 @@ type ZSet struct{ v *datatypes.Value }
 
 // Create makes v an empty sorted set.
 func Create(v *datatypes.Value) ZSet {
+	const emptySize = 3
 	z := ZSet{v}
+	v.Resize(emptySize, 0)[0] = layoutPacked
 	z.packed().Create()
-	v.Bytes()[0] = layoutPacked
 	return z
 }
 
