@@ -10,24 +10,18 @@ import (
 
 func (l Limits) integers() int { return min(l.Integers, intset.MaxLen) }
 
-// AddAll adds one or more members, and returns how many were new. Like Redis, it goes straight
-// to a table if they alone are too many for the layout, even though some may be repeats.
-func (s Set) AddAll(members [][]byte, limits Limits) (added int) {
-	if s.encoding() == asIntset && s.Len() == 0 {
-		if _, ok := number.ParseInt(members[0]); !ok || len(members) > limits.integers() {
-			s.toPack()
+// expect chooses a layout for members that are about to be added. Like Redis, it goes straight
+// to a table if they alone are too many, even though some may turn out to be repeats.
+func (s Set) expect(first []byte, count int, limits Limits) {
+	if s.encoding() == asListpack && s.Len() == 0 && count <= limits.integers() {
+		if _, ok := number.ParseInt(first); ok {
+			s.setEncoding(asIntset)
+			s.ints().Create()
 		}
 	}
-	if e := s.encoding(); e == asIntset && len(members) > limits.integers() ||
-		e == asListpack && len(members) > limits.Pack.Entries {
+	if e := s.encoding(); e == asIntset && count > limits.integers() || e == asListpack && count > limits.Pack.Entries {
 		s.toTable()
 	}
-	for _, member := range members {
-		if s.Add(member, limits) {
-			added++
-		}
-	}
-	return added
 }
 
 // leaveInts converts an intset that is about to be given something other than an integer.
@@ -52,9 +46,7 @@ func (s Set) toPack() {
 	}
 	s.setEncoding(asListpack)
 	s.pack().Create()
-	if len(elements) > 0 {
-		s.pack().Splice(0, 0, elements...)
-	}
+	s.pack().Splice(0, 0, elements...)
 }
 
 // toTable converts an intset or a listpack.

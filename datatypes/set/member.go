@@ -22,6 +22,22 @@ func (s Set) Contains(member []byte) bool {
 
 // Add adds a member, which must not be a slice of the set, and reports whether it is new.
 func (s Set) Add(member []byte, limits Limits) bool {
+	s.expect(member, 1, limits)
+	return s.add(member, limits)
+}
+
+// AddAll adds one or more members, and returns how many were new.
+func (s Set) AddAll(members [][]byte, limits Limits) (added int) {
+	s.expect(members[0], len(members), limits)
+	for _, member := range members {
+		if s.add(member, limits) {
+			added++
+		}
+	}
+	return added
+}
+
+func (s Set) add(member []byte, limits Limits) bool {
 	if s.encoding() == asIntset {
 		if n, ok := number.ParseInt(member); ok {
 			return s.addToInts(n, limits)

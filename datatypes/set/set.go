@@ -44,11 +44,12 @@ type Limits struct {
 // the set changes.
 type Set struct{ v *datatypes.Value }
 
-// Create makes v an empty set.
+// Create makes v an empty set. Its first member decides whether it starts as an intset.
 func Create(v *datatypes.Value) Set {
 	s := Of(v)
-	s.ints().Create()
-	s.setEncoding(asIntset)
+	v.Resize(bodyAt+2, 0) // the size of an empty listpack, so that the block moves only once
+	s.setEncoding(asListpack)
+	s.pack().Create()
 	return s
 }
 
