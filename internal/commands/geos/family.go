@@ -1,5 +1,23 @@
+// Package geos has the commands on places, which are kept in sorted sets.
 package geos
 
-import "miniredisd/internal/engine"
+import (
+	"slices"
 
-func Family() engine.Family { return engine.Family{Group: "geo"} }
+	"miniredisd/datatypes"
+	"miniredisd/internal/engine"
+	"miniredisd/internal/spec"
+)
+
+// Family returns the commands on places.
+func Family() engine.Family {
+	return engine.Family{
+		Group: "geo", Categories: spec.CatGeo,
+		Commands: slices.Concat(placeCommands(), searchCommands()),
+	}
+}
+
+func limits(c *engine.Ctx) datatypes.PackLimits {
+	e := &c.Engine.Config().Encodings
+	return datatypes.PackLimits{Entries: e.ZSetMaxListpackEntries, Value: e.ZSetMaxListpackValue}
+}
