@@ -91,7 +91,7 @@ func hGetEx(c *engine.Ctx) error {
 	}
 	options := args.Options(c.Args(2))
 	life := lifetime{keyword: "persist", conflict: "ERR Only one of EX, PX, EXAT, PXAT or PERSIST arguments can be specified"}
-	format := listFormat{fieldsAlone, "ERR wrong number of arguments for 'hgetex' command", errFieldCount}
+	format := listFormat{step: fieldsAlone, least: 1, cutShort: "ERR wrong number of arguments for 'hgetex' command", badCount: errFieldCount}
 	fields, err := format.parse(&options, func() (bool, error) { return life.take(c, &options) })
 	if err != nil {
 		return err
@@ -128,7 +128,7 @@ type setOptions struct {
 func parseSetOptions(c *engine.Ctx) (o setOptions, err error) {
 	o.keyword, o.conflict = "keepttl", "ERR Only one of EX, PX, EXAT, PXAT or KEEPTTL arguments can be specified"
 	options := args.Options(c.Args(2))
-	format := listFormat{fieldsAndValues, "ERR wrong number of arguments for 'hsetex' command", errFieldCount}
+	format := listFormat{step: fieldsAndValues, least: 1, cutShort: "ERR wrong number of arguments for 'hsetex' command", badCount: errFieldCount}
 	o.pairs, err = format.parse(&options, func() (bool, error) {
 		fnx := options.Flag("fnx")
 		if !fnx && !options.Flag("fxx") {

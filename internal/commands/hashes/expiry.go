@@ -116,7 +116,7 @@ func hExpire(c *engine.Ctx, unit args.TimeUnit) error {
 
 func parseCondition(options args.Options) (fields [][]byte, c args.ExpiryCondition, err error) {
 	format := listFormat{
-		step:     fieldsAlone,
+		step: fieldsAlone, least: 2,
 		cutShort: "ERR FIELDS requires at least numfields and one field argument",
 		badCount: "ERR Parameter `numFields` should be greater than 0",
 	}

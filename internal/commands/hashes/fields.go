@@ -39,6 +39,7 @@ func editOnlyFields(c *engine.Ctx) (editor, [][]byte, error) {
 // A listFormat describes a list that comes among options. Redis words its errors by the command.
 type listFormat struct {
 	step               int
+	least              int // with fewer arguments than this after FIELDS, it is cut short
 	cutShort, badCount engine.Error
 }
 
@@ -66,7 +67,7 @@ func (f listFormat) parse(options *args.Options, option func() (taken bool, err 
 
 // take reads what follows the keyword FIELDS.
 func (f listFormat) take(options *args.Options) (list [][]byte, err error) {
-	if len(*options) < 2 {
+	if len(*options) < f.least {
 		return nil, f.cutShort
 	}
 	n, ok := number.ParseInt(options.Next())
