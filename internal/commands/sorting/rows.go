@@ -112,8 +112,10 @@ func (s *sorter) weigh(r *row) error {
 		}
 		return nil
 	}
-	score, ok := number.ParseBound(weight)
-	if !ok {
+	score, isNumber := number.ParseDouble(weight)
+	if !found {
+		score = 0
+	} else if !isNumber {
 		return errNotNumber
 	}
 	r.rank = rankOfScore(score)
