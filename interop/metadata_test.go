@@ -90,6 +90,9 @@ func TestCommandMetadataMatchesRedis(t *testing.T) {
 	require.ElementsMatch(t, names, slices.Collect(maps.Keys(ours)))
 
 	for _, name := range distinct(names) {
+		if group := ours[name]["group"]; group == "bf" || group == "cell" {
+			continue // In Redis these come from modules.
+		}
 		if !assert.NotNil(t, theirs[name], "Redis has no %s", name) {
 			continue
 		}

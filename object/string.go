@@ -100,23 +100,53 @@ func (o *Object) Int() (int64, bool) {
 // it to be changed in place.
 func (o *Object) EditText(length int) []byte {
 	old := o.Text()
-	length = max(length, len(old))
-
-	var text []byte
-	if o.kind() == kindRaw && sds.Fits(o.raw(), length) {
-		text = sds.Init(o.raw(), sds.KindOf(o.raw()), length)
-	} else {
-		room := length
-		if 0 < len(old) && len(old) < length {
-			room = sds.Roomy(length) // What has grown once will probably grow again.
-		}
-		ref, block := o.value.Arena().Alloc(sds.Size(room))
-		text = sds.Init(block, sds.KindFor(room), length)
-		copy(text, old)
-		o.FreeValue()
-		o.setKind(kindRaw)
-		ref.Store(o.value.Resize(arena.RefSize, 0))
+	if o.kind() == kindRaw && length <= len(old) {
+		return old
 	}
+	length = max(length, len(old))
+	room := length
+	if 0 < len(old) && len(old) < length {
+		room = sds.Roomy(length) // What has grown once will probably grow again.
+	}
+	text := o.resize(length, room)
 	clear(text[len(old):])
 	return text
+}
+
+// ResizeText is EditText for a string that is kept without spare room. It can also shorten one,
+// and the bytes that it adds are arbitrary.
+func (o *Object) ResizeText(length int) []byte { return o.resize(length, length) }
+
+// resize gives a string a length. If it has to move, it gets room for that much text.
+func (o *Object) resize(length, room int) []byte {
+	if o.kind() == kindRaw {
+		if block := o.raw(); sds.Fits(block, length) {
+			return sds.Init(block, sds.KindOf(block), length)
+		}
+	}
+	raw := newRaw(o.value.Arena(), length, room)
+	copy(raw.Text, o.Text())
+	o.AdoptText(raw)
+	return raw.Text
+}
+
+// A Raw is a string in a block that no entry owns yet.
+type Raw struct {
+	Text []byte
+	ref  arena.Ref
+}
+
+// NewRaw returns a string of arbitrary bytes, which must be given to AdoptText.
+func NewRaw(a *arena.Arena, length int) Raw { return newRaw(a, length, length) }
+
+func newRaw(a *arena.Arena, length, room int) Raw {
+	ref, block := a.Alloc(sds.Size(room))
+	return Raw{sds.Init(block, sds.KindFor(room), length), ref}
+}
+
+// AdoptText replaces a string with another, without copying it.
+func (o *Object) AdoptText(raw Raw) {
+	o.FreeValue()
+	o.setKind(kindRaw)
+	raw.ref.Store(o.value.Resize(arena.RefSize, 0))
 }

@@ -9,6 +9,9 @@ import (
 // An Event names a kind of change, as Redis's keyspace notifications do: "set", "del", "expire".
 type Event string
 
+// NoEvent is for a change that Redis sends no notification of, such as PFCOUNT's to its cache.
+const NoEvent Event = ""
+
 // An Observer hears of every change to a key. It runs under the engine's lock, must not touch
 // the keyspace, and must copy the name to keep it.
 type Observer interface {
@@ -120,12 +123,29 @@ func (k *Key) UpdateString(s object.String, event Event) {
 // EditString returns the key's string to be changed in place, first creating it or padding it
 // with zero bytes so that it has at least the given length.
 func (k *Key) EditString(length int, event Event) []byte {
-	if !k.Exists() {
-		k.Key.SetString(object.Text(nil), object.NoDeadline)
-	}
-	text := k.EditText(length)
+	text, _ := k.OpenString(length)
 	k.Commit(event)
 	return text
+}
+
+// OpenString is EditString for a command that may turn out to change nothing. It must Commit if
+// it does change the string, or if the string grew.
+func (k *Key) OpenString(length int) (text []byte, grew bool) {
+	if grew = !k.Exists(); grew {
+		k.Key.SetString(object.Text(nil), object.NoDeadline)
+	}
+	grew = grew || len(k.Text()) < length
+	return k.EditText(length), grew
+}
+
+// BuildString is SetString for a string that fill writes in its final place. The old value lasts
+// until then, so fill may read it.
+func (k *Key) BuildString(length int, event Event, fill func(text []byte)) {
+	raw := object.NewRaw(k.ctx.Engine.Keyspace.Arena(), length)
+	fill(raw.Text)
+	k.Key.SetString(object.Text(nil), object.NoDeadline)
+	k.AdoptText(raw)
+	k.Commit(event)
 }
 
 // Expire gives a key that exists a deadline, or deletes it if that has passed.

@@ -24,6 +24,7 @@ func (p Protocol) String() string { return fmt.Sprintf("resp%d", int(p)) }
 type Transcript struct {
 	Flags     []string   // for the server
 	Protocols []Protocol // to play it in
+	ByHand    bool       // Plain Redis lacks its commands, so it is never recorded.
 
 	name  string
 	steps []*step
@@ -160,6 +161,8 @@ func (p *parser) parseDirective(s *step, name, argument string) (err error) {
 		p.Protocols = []Protocol{RESP2}
 	case s.source == "@only resp3":
 		p.Protocols = []Protocol{RESP3}
+	case s.source == "@by hand":
+		p.ByHand = true
 	case name == "@await" && argument != "":
 		s.action, s.text = await, argument
 	case name == "@close":

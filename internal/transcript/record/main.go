@@ -35,7 +35,7 @@ func main() {
 // recordFile saves what it has recorded even after a failure, which is then easier to understand.
 func recordFile(program, path string) error {
 	t, err := transcript.Load(path)
-	if err != nil {
+	if err != nil || t.ByHand {
 		return err
 	}
 	for _, protocol := range t.Protocols {
