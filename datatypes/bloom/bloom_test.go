@@ -105,6 +105,20 @@ func TestFalsePositivesMatchTheory(t *testing.T) {
 	}
 }
 
+func TestLogIsTheCLibrarys(t *testing.T) {
+	for x, want := range map[float64]float64{
+		0.25:              -1.3862943611198906,
+		0.1:               -2.3025850929940455,
+		0.01:              -4.605170185988091,
+		0.005:             -5.298317366548036,
+		0.0003125:         -8.070906088787817,
+		7.62939453125e-11: -23.2964275344893,
+		5e-324:            -744.4400719213812,
+	} {
+		assert.Equal(t, want, preciseLog(x))
+	}
+}
+
 func TestLimits(t *testing.T) {
 	require.ErrorIs(t, newChain().Reserve(Shape{Capacity: MaxCapacity, ErrorRate: 1e-300}), ErrTooLarge)
 	require.ErrorIs(t, newChain().Reserve(Shape{Capacity: 1, ErrorRate: 5e-324, Expansion: 2}), ErrTooLarge)

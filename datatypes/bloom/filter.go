@@ -29,9 +29,9 @@ const (
 // design returns the smallest filter for a capacity and an error rate, which is one that ends up
 // with half its bits set. It reports false if that is larger than MaxBytes.
 func design(capacity, errorRate float64) (Filter, bool) {
-	perItem := bitsPerItem(errorRate)
+	perItem := -preciseLog(errorRate) / ln2Squared
 	bits := capacity * perItem
-	if bits > 8*MaxBytes {
+	if bits > 8*MaxBytes || errorRate == 0 { // A tiny rate can be halved to nothing.
 		return Filter{}, false
 	}
 	return Filter{
@@ -39,8 +39,6 @@ func design(capacity, errorRate float64) (Filter, bool) {
 		ErrorRate: errorRate, BitsPerItem: perItem, Hashes: int(math.Ceil(ln2 * perItem)),
 	}, true
 }
-
-func bitsPerItem(errorRate float64) float64 { return -math.Log(errorRate) / ln2Squared }
 
 // sound reports whether a filter is like one that design would make. It allows some slack, as
 // another system's logarithm may differ in its last bit.
