@@ -143,10 +143,10 @@ func hIncrByFloat(c *engine.Ctx) error {
 		return args.ErrNotFinite
 	}
 	var room [48]byte
-	text = sum.Append(room[:0])
-	e.set([][]byte{c.Arg(2), text}, hash.Keep)
+	result := sum.Append(room[:0])
+	e.set([][]byte{c.Arg(2), result}, hash.Keep)
 	e.Commit("hincrbyfloat")
-	return c.Reply.Bulk(text)
+	return c.Reply.Bulk(result)
 }
 
 func hDel(c *engine.Ctx) error {
