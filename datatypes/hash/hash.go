@@ -35,7 +35,7 @@ import (
 const (
 	// Never is the deadline of a field that has none.
 	Never = hashtable.Never
-	// Keep, given to Set as a deadline, leaves the field with the one that it has.
+	// Keep is the deadline that tells Set to leave a field with the one that it has.
 	Keep = -1
 )
 
