@@ -4,7 +4,6 @@ package geos
 import (
 	"slices"
 
-	"miniredisd/datatypes"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 )
@@ -15,9 +14,4 @@ func Family() engine.Family {
 		Group: "geo", Categories: spec.CatGeo,
 		Commands: slices.Concat(placeCommands(), searchCommands()),
 	}
-}
-
-func limits(c *engine.Ctx) datatypes.PackLimits {
-	e := &c.Engine.Config().Encodings
-	return datatypes.PackLimits{Entries: e.ZSetMaxListpackEntries, Value: e.ZSetMaxListpackValue}
 }

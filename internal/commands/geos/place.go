@@ -5,6 +5,7 @@ import (
 	"miniredisd/datatypes/geo"
 	"miniredisd/datatypes/zset"
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/zsets"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 	"miniredisd/object"
@@ -57,9 +58,9 @@ func geoAdd(c *engine.Ctx) error {
 		return err
 	}
 	z, count, changed := zset.Of(key.OrCreate()), 0, false
-	z.Expect(len(scores), limits(c))
+	z.Expect(len(scores), zsets.Limits(c))
 	for i, score := range scores {
-		_, outcome := z.Add(places[3*i+2], score, options, limits(c))
+		_, outcome := z.Add(places[3*i+2], score, options, zsets.Limits(c))
 		changed = changed || outcome.Changed()
 		if outcome == zset.Added || countMoved && outcome == zset.Updated {
 			count++

@@ -7,6 +7,7 @@ import (
 	"miniredisd/datatypes"
 	"miniredisd/datatypes/geo"
 	"miniredisd/datatypes/zset"
+	"miniredisd/internal/commands/zsets"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 	"miniredisd/object"
@@ -162,12 +163,12 @@ func (q *query) store(c *engine.Ctx, hits []geo.Hit, event engine.Event) error {
 	var digits datatypes.Digits
 	draft := c.NewDraft(object.TypeZSet)
 	result := zset.Of(draft.Value())
-	result.Expect(len(hits), limits(c))
+	result.Expect(len(hits), zsets.Limits(c))
 	for _, hit := range hits {
 		if q.storesDist {
 			hit.Score = hit.Distance / q.unit
 		}
-		result.Add(hit.Member.Text(&digits), hit.Score, zset.Options{}, limits(c))
+		result.Add(hit.Member.Text(&digits), hit.Score, zset.Options{}, zsets.Limits(c))
 	}
 	c.Write(q.destination).Store(draft, event)
 	return c.Reply.Int(len(hits))
