@@ -6,10 +6,11 @@ import "miniredisd/datatypes/listpack"
 func (l List) Push(end End, lim Limits, texts ...[]byte) {
 	l.expect(lim, texts...)
 	for _, text := range texts {
-		if l.runs() > 0 && l.pushInPlace(end, text, lim) {
+		runs := l.runs()
+		if runs > 0 && l.pushInPlace(fromEnd(end, 0, runs), end, text, lim) {
 			continue
 		}
-		nodes := l.large().nodes + 1
+		nodes := runs + 1
 		l.addNode(fromEnd(end, 0, nodes), text, lim)
 		l.settle(fromEnd(end, 1, nodes), lim)
 		if lim.Depth > 1 {
@@ -18,10 +19,10 @@ func (l List) Push(end End, lim Limits, texts ...[]byte) {
 	}
 }
 
-// pushInPlace adds a string to the run at an end, if that will take it.
-func (l List) pushInPlace(end End, text []byte, lim Limits) bool {
+// pushInPlace adds a string at an end of the ith run, if that will take it.
+func (l List) pushInPlace(i int, end End, text []byte, lim Limits) bool {
 	var r run
-	l.edit(&r, fromEnd(end, 0, l.runs()))
+	l.edit(&r, i)
 	e := listpack.Of(text)
 	growth := e.TwoWaySize()
 	if growth > r.room(end) {

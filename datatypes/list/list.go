@@ -154,9 +154,11 @@ func (l List) FreeSome() (more bool) {
 	return h.nodes > 0
 }
 
-// Prefetch starts loading a large list's directory.
+// Prefetch starts loading a directory if it is short. A long one starts with room, and asking for
+// memory that was never touched costs more than the rest of a push.
 func (l List) Prefetch(*datatypes.Hint) (more bool) {
-	if !l.isSmall() {
+	const shortDirectory = 4
+	if !l.isSmall() && l.large().nodes <= shortDirectory {
 		l.v.Arena().Prefetch(l.large().directory)
 	}
 	return false

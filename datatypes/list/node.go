@@ -144,11 +144,11 @@ func (r *run) compress() bool {
 	return true
 }
 
-func (l List) decompress(n *node) {
-	ref, block := l.alloc(n.size() + 1)
-	n.expand(block, l.v.Arena().Bytes(n.ref))
-	l.free(n.ref)
-	n.ref, n.compressed = ref, 0
+func (r *run) decompress() {
+	ref, block := r.list.alloc(r.end + 1)
+	r.block = r.node.expand(block, r.block)
+	r.list.free(r.node.ref)
+	r.node.ref, r.node.compressed = ref, 0
 }
 
 // expand writes the run of a compressed node to dst, and returns that.

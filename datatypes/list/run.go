@@ -20,26 +20,29 @@ const spareShare = 16
 
 // read opens the ith run for reading.
 func (l List) read(r *run, i int) {
-	r.list = l
-	if h := l.small(); h.count != largeMark {
-		r.node, r.block = nil, l.v.Bytes()[arena.SizeOf[small]():]
-		r.start, r.end, r.count, r.weight = int(h.start), int(h.start)+int(h.size), int(h.count), int(h.weight)
-		return
-	}
-	n := l.node(i)
-	r.node, r.block = n, l.v.Arena().Bytes(n.ref)
-	r.start, r.end, r.count, r.weight = n.start, n.end, int(n.count), int(n.weight)
-	if n.compressed > 0 {
-		r.block = n.expand(make([]byte, n.end+1), r.block)
+	if l.open(r, i) {
+		r.block = r.node.expand(make([]byte, r.end+1), r.block)
 	}
 }
 
 // edit opens the ith run for changing, until the directory changes. save must follow.
 func (l List) edit(r *run, i int) {
-	if !l.isSmall() && l.node(i).compressed > 0 {
-		l.decompress(l.node(i))
+	if l.open(r, i) {
+		r.decompress()
 	}
-	l.read(r, i)
+}
+
+func (l List) open(r *run, i int) (compressed bool) {
+	r.list = l
+	if h := l.small(); h.count != largeMark {
+		r.node, r.block = nil, l.v.Bytes()[arena.SizeOf[small]():]
+		r.start, r.end, r.count, r.weight = int(h.start), int(h.start)+int(h.size), int(h.count), int(h.weight)
+		return false
+	}
+	n := l.node(i)
+	r.node, r.block = n, l.v.Arena().Bytes(n.ref)
+	r.start, r.end, r.count, r.weight = n.start, n.end, int(n.count), int(n.weight)
+	return n.compressed > 0
 }
 
 // save writes the run's bounds and totals back to where they were read from.

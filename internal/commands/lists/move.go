@@ -63,17 +63,21 @@ func blockingMove(c *engine.Ctx, from, to list.End) error {
 
 func moveOr(c *engine.Ctx, from, to list.End, ifNone func() error) error {
 	source, err := c.WriteCollection(c.Arg(1), object.TypeList)
-	switch {
-	case err != nil:
-		return err
-	case !source.Exists():
-		return ifNone()
-	case bytes.Equal(c.Arg(1), c.Arg(2)):
-		return rotate(c, source, from, to)
-	}
-	destination, err := c.WriteCollection(c.Arg(2), object.TypeList)
 	if err != nil {
 		return err
+	}
+	if !source.Exists() {
+		return ifNone()
+	}
+	destination := source
+	if !bytes.Equal(c.Arg(1), c.Arg(2)) {
+		if destination, err = c.WriteCollection(c.Arg(2), object.TypeList); err != nil {
+			return err
+		}
+	}
+	c.Engine.Stats.Changes-- // A move commits twice, and Redis counts it as one change.
+	if destination == source {
+		return rotate(c, source, from, to)
 	}
 	list.Of(destination.OrCreate()).Push(to, Limits(c), list.Of(source.Value()).Peek(from))
 	destination.Commit(pushEvent(to))
