@@ -60,7 +60,7 @@ func (s Shape) Nearest(z zset.ZSet, count int, room []Hit) []Hit {
 	for range rounds {
 		switch {
 		case len(hits) == tooMany:
-			SortByDistance(hits)
+			NearestFirst.Sort(hits)
 			long = hits[count-1].Distance
 		case len(hits) < count:
 			short = s.radius
@@ -74,11 +74,20 @@ func (s Shape) Nearest(z zset.ZSet, count int, room []Hit) []Hit {
 	return s.Search(z, NoLimit, hits)
 }
 
-// SortByDistance puts the nearest first. Members as near as each other keep the set's order.
-func SortByDistance(hits []Hit) {
+// An Order is a direction to sort in.
+type Order int
+
+// The orders.
+const (
+	NearestFirst  Order = 1
+	FarthestFirst Order = -1
+)
+
+// Sort sorts by distance. Members as near as each other keep the set's order.
+func (o Order) Sort(hits []Hit) {
 	slices.SortFunc(hits, func(a, b Hit) int {
 		if a.Distance != b.Distance {
-			return cmp.Compare(a.Distance, b.Distance)
+			return int(o) * cmp.Compare(a.Distance, b.Distance)
 		}
 		return cmp.Or(cmp.Compare(a.Score, b.Score), compareMembers(a.Member, b.Member))
 	})

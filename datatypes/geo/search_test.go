@@ -44,7 +44,7 @@ func bruteForce(z zset.ZSet, s Shape) []Hit {
 			hits = append(hits, Hit{listpack.Of(member), score, distance})
 		}
 	}
-	SortByDistance(hits)
+	NearestFirst.Sort(hits)
 	return hits
 }
 
@@ -71,12 +71,12 @@ func TestSearchAgreesWithBruteForce(t *testing.T) {
 					Circle(edge, []float64{0, math.Inf(1)}[random.IntN(2)]),
 				} {
 					want, got := bruteForce(z, s), s.Search(z, NoLimit, nil)
-					SortByDistance(got)
+					NearestFirst.Sort(got)
 					requireSame(t, want, got, s)
 
 					count := 1 + random.IntN(10)
 					want, got = want[:min(count, len(want))], s.Nearest(z, count, nil)
-					SortByDistance(got)
+					NearestFirst.Sort(got)
 					requireSame(t, want, got[:min(count, len(got))], s)
 					require.Len(t, s.Search(z, count, nil), len(want))
 				}

@@ -9,14 +9,6 @@ import (
 	"miniredisd/internal/engine"
 )
 
-type order int
-
-const (
-	anyOrder order = iota
-	nearestFirst
-	farthestFirst
-)
-
 // A query is the arguments of any of the commands that search.
 type query struct {
 	source *datatypes.Value // nil if there is no such key
@@ -28,8 +20,8 @@ type query struct {
 	radius, width, height float64
 	unit                  float64 // in metres
 
-	order     order
-	count     int // zero for all
+	order     geo.Order // zero for any
+	count     int       // zero for all
 	anyWillDo bool
 
 	withDist, withHash, withCoord bool
@@ -57,9 +49,9 @@ func (q *query) parseOptions(options args.Options, extra clause) (err error) {
 		case options.Flag("withcoord"):
 			q.withCoord = true
 		case options.Flag("asc"):
-			q.order = nearestFirst
+			q.order = geo.NearestFirst
 		case options.Flag("desc"):
-			q.order = farthestFirst
+			q.order = geo.FarthestFirst
 		case options.Flag("any"):
 			q.anyWillDo = true
 		case options.Keyword("count", 1):

@@ -2,7 +2,6 @@ package geos
 
 import (
 	"cmp"
-	"slices"
 
 	"miniredisd/datatypes"
 	"miniredisd/datatypes/geo"
@@ -123,16 +122,13 @@ func (q *query) search(room []geo.Hit) (hits []geo.Hit) {
 	switch {
 	case q.anyWillDo:
 		hits = q.shape().Search(z, count, room)
-	case q.count > 0 && order != farthestFirst:
-		hits, order = q.shape().Nearest(z, count, room), nearestFirst
+	case q.count > 0 && order != geo.FarthestFirst:
+		hits, order = q.shape().Nearest(z, count, room), geo.NearestFirst
 	default:
 		hits = q.shape().Search(z, geo.NoLimit, room)
 	}
-	if order != anyOrder {
-		geo.SortByDistance(hits)
-	}
-	if order == farthestFirst {
-		slices.Reverse(hits)
+	if order != 0 {
+		order.Sort(hits)
 	}
 	return hits[:min(len(hits), count)]
 }
