@@ -37,9 +37,9 @@ type View struct {
 func (s Set) Create() { s.resize(1, 0, s.At) }
 
 // Open returns a view of the set.
-func (s Set) Open() View {
+func (s Set) Open() *View {
 	b := s.Tail.Bytes()[s.At:]
-	return View{body: b[headerSize:], width: int(b[0]), count: int(binary.LittleEndian.Uint32(b[1:]))}
+	return &View{body: b[headerSize:], width: int(b[0]), count: int(binary.LittleEndian.Uint32(b[1:]))}
 }
 
 // End returns the offset in the tail at which the set ends.
@@ -49,10 +49,10 @@ func (s Set) End() int {
 }
 
 // Len returns the number of integers.
-func (v View) Len() int { return v.count }
+func (v *View) Len() int { return v.count }
 
 // Get returns the integer at an index.
-func (v View) Get(index int) int64 {
+func (v *View) Get(index int) int64 {
 	var word uint64
 	if b := v.body[index*v.width:]; len(b) >= 8 {
 		word = binary.LittleEndian.Uint64(b)
@@ -66,20 +66,34 @@ func (v View) Get(index int) int64 {
 }
 
 // Find returns the index at which n is, or belongs.
-func (v View) Find(n int64) (index int, found bool) {
-	for end := v.count; index < end; {
-		if middle := (index + end) >> 1; v.Get(middle) < n {
-			index = middle + 1
-		} else {
-			end = middle
-		}
+func (v *View) Find(n int64) (index int, found bool) {
+	for left := v.count; left > 0; left /= 2 {
+		// Which half to keep is a coin toss, so this is arithmetic rather than a branch.
+		_, less := bits.Sub64(uint64(v.Get(index+left/2))^1<<63, uint64(n)^1<<63, 0)
+		index += (left - left/2) & -int(less)
 	}
 	return index, index < v.count && v.Get(index) == n
 }
 
-func (v View) put(index int, n int64) {
-	for i := range v.width {
-		v.body[index*v.width+i] = byte(n >> (8 * i))
+// FindNear is Find for an integer that probably belongs at an index or just after, as when going
+// through another intset in order.
+func (v *View) FindNear(n int64, index int) (_ int, found bool) {
+	const near = 8
+	if index == 0 || v.Get(index-1) < n {
+		for end := min(index+near, v.count); index < end; index++ {
+			if next := v.Get(index); next >= n {
+				return index, next == n
+			}
+		}
+	}
+	return v.Find(n)
+}
+
+func (v *View) put(index int, n int64) {
+	b := v.body[index*v.width:][:v.width]
+	for i := range b {
+		b[i] = byte(n)
+		n >>= 8
 	}
 }
 
@@ -90,7 +104,8 @@ func (s Set) Add(n int64) bool {
 	if found {
 		return false
 	}
-	v := s.resize(max(old.width, widthOf(n)), old.count+1, s.End())
+	s.resize(max(old.width, widthOf(n)), old.count+1, s.End())
+	v := s.Open()
 	if v.width > old.width {
 		old.body = v.body
 		for i := old.count - 1; i >= 0; i-- { // From the end, so that none is overwritten unread.
@@ -110,11 +125,10 @@ func (s Set) RemoveAt(index int) {
 }
 
 // resize fits the tail to a new header, and preserves its first keep bytes.
-func (s Set) resize(width, count, keep int) View {
+func (s Set) resize(width, count, keep int) {
 	b := s.Tail.Resize(s.At+headerSize+width*count, keep)[s.At:]
 	b[0] = byte(width)
 	binary.LittleEndian.PutUint32(b[1:], uint32(count))
-	return s.Open()
 }
 
 // widthOf returns the number of bytes that hold n and its sign.

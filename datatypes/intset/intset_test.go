@@ -43,7 +43,11 @@ func TestAgreesWithASortedSlice(t *testing.T) {
 			"remove": func(t *rapid.T) {
 				n := rapid.Int64().Draw(t, "n")
 				want, wantFound := slices.BinarySearch(model, n)
-				index, found := s.Open().Find(n)
+				view := s.Open()
+				index, found := view.Find(n)
+				require.Equal(t, want, index)
+				require.Equal(t, wantFound, found)
+				index, found = view.FindNear(n, rapid.IntRange(0, len(model)).Draw(t, "near"))
 				require.Equal(t, want, index)
 				require.Equal(t, wantFound, found)
 				if index < len(model) {
@@ -55,9 +59,10 @@ func TestAgreesWithASortedSlice(t *testing.T) {
 				require.NoError(t, s.Check())
 				require.EqualValues(t, 42, s.Tail.Bytes()[0])
 				require.Len(t, s.Tail.Block(), arena.BlockSize(s.End()))
-				require.Equal(t, len(model), s.Open().Len())
+				view := s.Open()
+				require.Equal(t, len(model), view.Len())
 				for i, n := range model {
-					require.Equal(t, n, s.Open().Get(i))
+					require.Equal(t, n, view.Get(i))
 				}
 			},
 		})

@@ -64,9 +64,33 @@ func (s Set) filter(others []Set, wanted bool, yield func(listpack.Element) bool
 
 // sift keeps those of a batch that are members if wanted, or else those that are not.
 func (s Set) sift(batch []listpack.Element, wanted bool) []listpack.Element {
-	if s.encoding() != asTable {
-		return slices.DeleteFunc(batch, func(e listpack.Element) bool { return s.hasElement(e) != wanted })
+	switch s.encoding() {
+	case asIntset:
+		return s.siftByInts(batch, wanted)
+	case asListpack:
+		return slices.DeleteFunc(batch, func(e listpack.Element) bool { return s.Contains(s.probe(e)) != wanted })
+	default:
+		return s.siftByTable(batch, wanted)
 	}
+}
+
+func (s Set) siftByInts(batch []listpack.Element, wanted bool) []listpack.Element {
+	ints, index, kept := s.ints().Open(), 0, batch[:0]
+	for _, e := range batch {
+		n, found := e.Int()
+		if found {
+			index, found = ints.FindNear(n, index)
+		} else {
+			found = s.Contains(s.probe(e))
+		}
+		if found == wanted {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+func (s Set) siftByTable(batch []listpack.Element, wanted bool) []listpack.Element {
 	var hashes [batchSize]uint64
 	var guesses [batchSize]arena.Ref
 	t := s.table()
@@ -81,14 +105,6 @@ func (s Set) sift(batch []listpack.Element, wanted bool) []listpack.Element {
 		}
 	}
 	return kept
-}
-
-func (s Set) hasElement(e listpack.Element) bool {
-	if n, ok := e.Int(); ok && s.encoding() == asIntset {
-		_, found := s.ints().Open().Find(n)
-		return found
-	}
-	return s.Contains(s.probe(e))
 }
 
 // probe spells out an element of another set, where reading this set's own does not disturb it.

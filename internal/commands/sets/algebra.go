@@ -108,7 +108,8 @@ func sInterCard(c *engine.Ctx) error {
 }
 
 // apply yields the result of the operation on some keys, where a missing key is an empty set.
-// Unless the members must be distinct, it may yield one more than once.
+// Unless the members must be distinct, it may yield one more than once. Only an intersection
+// may be stopped early.
 func (op operation) apply(c *engine.Ctx, names [][]byte, distinct bool, yield func(listpack.Element) bool) error {
 	var room [8]set.Set
 	sets, empty := room[:0], false
@@ -131,20 +132,26 @@ func (op operation) apply(c *engine.Ctx, names [][]byte, distinct bool, yield fu
 		sets[0].Without([]set.Set{merged(c, sets[1:])}, yield)
 	case op == difference:
 		sets[0].Without(sets[1:], yield)
-	case distinct && len(sets) > 1:
-		merged(c, sets).Elements(yield)
-	default:
+	case !distinct:
 		for _, s := range sets {
 			s.Elements(yield)
+		}
+	case len(sets) > lookupsPerAdd:
+		merged(c, sets).Elements(yield)
+	default:
+		for i, s := range sets {
+			s.Without(sets[:i], yield)
 		}
 	}
 	return nil
 }
 
+// Adding a member to a set costs about as much as looking for this many.
+const lookupsPerAdd = 4
+
 // worthMerging reports whether it is quicker to merge the others than to look for each member of
 // a set in each of them, as it is when they are many and small.
 func worthMerging(s set.Set, others []set.Set) bool {
-	const lookupsPerAdd = 4
 	adds := 0
 	for _, other := range others {
 		adds += other.Len()
