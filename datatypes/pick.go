@@ -55,16 +55,16 @@ func (p Pick) Entries(t *hashtable.Table, visit func(entry arena.Ref)) {
 
 	switch wanted, left := p.Len(t.Len()), t.Len(); {
 	case p.Independent():
-		for range wanted {
-			visit(t.Random(p.Random))
-		}
+		p.draw(t, wanted, visit)
 	case wanted*drawCost < left:
 		seen := make(map[arena.Ref]bool, wanted)
 		for len(seen) < wanted {
-			if ref := t.Random(p.Random); !seen[ref] {
-				seen[ref] = true
-				visit(ref)
-			}
+			p.draw(t, wanted-len(seen), func(ref arena.Ref) {
+				if !seen[ref] {
+					seen[ref] = true
+					visit(ref)
+				}
+			})
 		}
 	default:
 		for ref := range t.All() {
@@ -73,6 +73,21 @@ func (p Pick) Entries(t *hashtable.Table, visit func(entry arena.Ref)) {
 				wanted--
 			}
 			left--
+		}
+	}
+}
+
+// draw visits n entries picked independently. It picks a few ahead, to load them meanwhile.
+func (p Pick) draw(t *hashtable.Table, n int, visit func(entry arena.Ref)) {
+	var room [16]arena.Ref
+	for ; n > 0; n -= len(room) {
+		batch := room[:min(n, len(room))]
+		for i := range batch {
+			batch[i] = t.Random(p.Random)
+			t.Arena.Prefetch(batch[i])
+		}
+		for _, ref := range batch {
+			visit(ref)
 		}
 	}
 }

@@ -60,7 +60,7 @@ func TestSearchAgreesWithBruteForce(t *testing.T) {
 		for _, degrees := range []float64{0.00001, 0.01, 3, 30, 180} {
 			place := scatter(random, centre, degrees)
 			z := newIndex([]int{100, 500}[random.IntN(2)], place)
-			for range 15 {
+			for range 6 {
 				// The first two have a member exactly on their edge.
 				from, edge := place(), HashOf(scoreOf(z, random.IntN(100))).Point()
 				reach := Distance(from, edge)

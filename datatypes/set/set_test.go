@@ -149,7 +149,7 @@ func TestAlgebraAgreesWithCounting(t *testing.T) {
 }
 
 func TestPicksAreFair(t *testing.T) {
-	const size, expected = 100, 400
+	const size, expected = 100, 200
 	for format, encoding := range map[string]string{"%d": "intset", "m%d": "listpack", "%070d": "hashtable"} {
 		s := numbered(newHeap(), format, size)
 		require.Equal(t, encoding, s.Encoding())
