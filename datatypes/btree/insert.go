@@ -1,8 +1,6 @@
 package btree
 
 import (
-	"bytes"
-	"cmp"
 	"slices"
 
 	"miniredisd/internal/arena"
@@ -40,29 +38,6 @@ func (t Tree) Insert(ref arena.Ref) {
 			b.key, b.first = key, ref
 		}
 		first = first && s.at == 0
-	}
-}
-
-// InsertAll adds entries that come in any order. Sorting them first packs the leaves full.
-func (t Tree) InsertAll(refs []arena.Ref) {
-	type keyed struct {
-		key uint64
-		ref arena.Ref
-	}
-	sorted := make([]keyed, len(refs))
-	for i, ref := range refs {
-		sorted[i] = keyed{t.key(ref), ref}
-	}
-	slices.SortFunc(sorted, func(a, b keyed) int {
-		if a.key != b.key {
-			return cmp.Compare(a.key, b.key)
-		}
-		return bytes.Compare(t.Entry(a.ref).Member(), t.Entry(b.ref).Member())
-	})
-	const ahead = 8
-	for i, next := range sorted {
-		t.Arena.Prefetch(sorted[min(i+ahead, len(sorted)-1)].ref)
-		t.Insert(next.ref)
 	}
 }
 

@@ -48,21 +48,19 @@ func (t Tree) CountBelow(score float64, orEqual bool) int {
 	return t.rank(&p)
 }
 
-// CountWhile returns the number of entries before the first whose member fails a test. Those
+// CountWhile returns the number of entries before the first that fails a test. Those
 // that pass must all come before those that fail.
-func (t Tree) CountWhile(test func(member []byte) bool) (count int) {
+func (t Tree) CountWhile(test func(Entry) bool) (count int) {
 	if t.count == 0 {
 		return 0
 	}
-	fails := func(ref arena.Ref) bool { return !test(t.Entry(ref).Member()) }
 	node := t.root
 	for range t.height {
 		branches := t.inner(node).used()
-		at := sort.Search(len(branches)-1, func(i int) bool { return fails(branches[i+1].first) })
+		at := sort.Search(len(branches)-1, func(i int) bool { return !test(t.Entry(branches[i+1].first)) })
 		count, node = count+total(branches[:at]), branches[at].child
 	}
-	slots := t.leaf(node).used()
-	return count + sort.Search(len(slots), func(i int) bool { return fails(slots[i].ref()) })
+	return count + t.countEntries(t.loadLeaf(node).used(), test)
 }
 
 func (t Tree) rank(p *path) int {
@@ -102,18 +100,27 @@ func (t Tree) seek(p *path, key uint64, member []byte) {
 	if p.at == len(slots) || slots[p.at].hint() != hint {
 		return
 	}
-	for end := p.leaf.countBelow(makeSlot(hint, 1<<refBits-1)); p.at < end; {
-		middle := (p.at + end) / 2
-		// Whichever way this comparison goes, have the entry for the next on its way.
-		t.Arena.Prefetch(slots[(p.at+middle)/2].ref())
+	tied := slots[p.at:p.leaf.countBelow(makeSlot(hint, 1<<refBits-1))]
+	p.at += t.countEntries(tied, func(e Entry) bool {
+		k := keyOf(e.Score())
+		return k < key || k == key && bytes.Compare(e.Member(), member) < 0
+	})
+}
+
+// countEntries is a binary search for the first slot whose entry fails a test.
+func (t Tree) countEntries(slots []slot, test func(Entry) bool) (at int) {
+	for end := len(slots); at < end; {
+		middle := (at + end) / 2
+		// Whichever way this test goes, have the entry for the next on its way.
+		t.Arena.Prefetch(slots[(at+middle)/2].ref())
 		t.Arena.Prefetch(slots[(middle+end)/2].ref())
-		entry := t.Entry(slots[middle].ref())
-		if k := keyOf(entry.Score()); k < key || k == key && bytes.Compare(entry.Member(), member) < 0 {
-			p.at = middle + 1
+		if test(t.Entry(slots[middle].ref())) {
+			at = middle + 1
 		} else {
 			end = middle
 		}
 	}
+	return at
 }
 
 // descend finds the leaf for a key and a member, and its first slot without a lower hint.
@@ -127,11 +134,17 @@ func (t Tree) descend(p *path, key uint64, member []byte) (hint uint64) {
 		}
 		p.steps[level], node = step{n, at}, n.branches[at].child
 	}
-	p.leaf = t.leaf(node)
-	cpu.Prefetch(unsafe.Pointer(p.leaf), arena.SizeOf[leaf]())
+	p.leaf = t.loadLeaf(node)
 	hint, _ = p.leaf.hint(key)
 	p.at = p.leaf.countBelow(makeSlot(hint, 0))
 	return hint
+}
+
+// loadLeaf asks for all of a leaf at once, which a binary search would wait for line by line.
+func (t Tree) loadLeaf(ref arena.Ref) *leaf {
+	l := t.leaf(ref)
+	cpu.Prefetch(unsafe.Pointer(l), arena.SizeOf[leaf]())
+	return l
 }
 
 // breakTie picks the branch for a member, from low to high, where all after low have its key.

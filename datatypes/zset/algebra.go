@@ -6,55 +6,8 @@ import (
 	"slices"
 
 	"miniredisd/datatypes"
-	"miniredisd/datatypes/set"
 	"miniredisd/internal/arena"
 )
-
-// An Operand is one input of a union, intersection or difference. Without a Value it is empty.
-type Operand struct {
-	Value  *datatypes.Value
-	Plain  bool    // the Value is a plain set, whose members all count as having the score 1
-	Weight float64 // multiplies its scores
-}
-
-func (o Operand) len() int {
-	switch {
-	case o.Value == nil:
-		return 0
-	case o.Plain:
-		return set.Of(o.Value).Len()
-	}
-	return Of(o.Value).Len()
-}
-
-// score returns a member's score, with the weight applied. The conversion keeps the compiler
-// from fusing the product with a later sum, which would round differently on some processors.
-func (o Operand) score(member []byte) (score float64, found bool) {
-	if o.Plain {
-		return o.Weight, set.Of(o.Value).Contains(member)
-	}
-	score, found = Of(o.Value).Score(member)
-	return float64(score * o.Weight), found
-}
-
-// all yields the members and their scores, with the weight applied.
-func (o Operand) all(yield func(member []byte, score float64) bool) {
-	switch {
-	case o.Value == nil:
-	case o.Plain:
-		for member := range set.Of(o.Value).All() {
-			if !yield(member, o.Weight) {
-				return
-			}
-		}
-	default:
-		for member, score := range Of(o.Value).All() {
-			if !yield(member, zeroIfNaN(score*o.Weight)) {
-				return
-			}
-		}
-	}
-}
 
 // An Aggregate says how a member's scores in several operands become one.
 type Aggregate uint8
@@ -91,102 +44,109 @@ func smallestFirst(operands []Operand) {
 }
 
 // Union fills an empty set with the members that are in any operand. It reorders the operands.
-func (z ZSet) Union(operands []Operand, aggregate Aggregate) {
+func (z ZSet) Union(operands []Operand, aggregate Aggregate, limits datatypes.PackLimits) {
 	smallestFirst(operands)
-	x := z.beginUnsorted()
+	var h header
+	x := h.open(z.v.Heap)
 	for _, o := range operands {
-		for member, score := range o.all {
+		o.each(x.prefetch, func(member []byte, score float64) bool {
 			if hash, ref := x.find(member); ref == 0 {
 				x.newEntry(hash, member, score)
 			} else {
 				entry := x.tree.Entry(ref)
 				entry.SetScore(aggregate.of(entry.Score(), score))
 			}
-		}
+			return true
+		})
 	}
-	x.sort()
+	z.adopt(&h, limits)
 }
 
 // Intersection is Union for the members that are in every operand.
-func (z ZSet) Intersection(operands []Operand, aggregate Aggregate) {
-	x := z.beginUnsorted()
+func (z ZSet) Intersection(operands []Operand, aggregate Aggregate, limits datatypes.PackLimits) {
+	var h header
+	x := h.open(z.v.Heap)
 	Intersect(operands, aggregate, func(member []byte, score float64) bool {
 		x.newEntry(x.table.Hasher.Sum(member), member, score)
 		return true
 	})
-	x.sort()
+	z.adopt(&h, limits)
 }
 
 // Intersect yields the members that are in every operand, in no order. It reorders the operands.
 func Intersect(operands []Operand, aggregate Aggregate, yield func(member []byte, score float64) bool) {
 	smallestFirst(operands)
-candidates:
-	for member, score := range operands[0].all {
+	second := operands[min(1, len(operands)-1)]
+	operands[0].each(second.prefetch, func(member []byte, score float64) bool {
 		for _, o := range operands[1:] {
 			next, found := o.score(member)
 			if !found {
-				continue candidates
+				return true
 			}
 			score = aggregate.of(score, next)
 		}
-		if !yield(member, score) {
-			return
-		}
-	}
+		return yield(member, score)
+	})
 }
 
 // Difference fills an empty set with the members of first that are in none of the others. It
 // reorders those.
-func (z ZSet) Difference(first Operand, others []Operand) {
+func (z ZSet) Difference(first Operand, others []Operand, limits datatypes.PackLimits) {
 	// Of first and each other, go through the smaller and search the larger.
 	smallestFirst(others)
 	split, _ := slices.BinarySearchFunc(others, max(first.len(), 1), func(o Operand, n int) int { return cmp.Compare(o.len(), n) })
 	smaller, larger := others[:split], others[split:]
 
-	x := z.beginUnsorted()
-	for member, score := range first.all {
+	var h header
+	x := h.open(z.v.Heap)
+	prefetch := x.prefetch
+	if len(larger) > 0 {
+		prefetch = larger[0].prefetch
+	}
+	first.each(prefetch, func(member []byte, score float64) bool {
 		if !slices.ContainsFunc(larger, func(o Operand) bool { _, found := o.score(member); return found }) {
 			x.newEntry(x.table.Hasher.Sum(member), member, score)
 		}
-	}
+		return true
+	})
 	for _, o := range smaller {
-		for member := range o.all {
+		o.each(x.prefetch, func(member []byte, _ float64) bool {
 			if hash, ref := x.find(member); ref != 0 {
 				x.table.Delete(hash, ref)
 			}
-		}
+			return true
+		})
 	}
-	x.sort()
+	z.adopt(&h, limits)
 }
 
-// beginUnsorted makes an empty set large, for entries that stay out of the tree until their
-// scores are final.
-func (z ZSet) beginUnsorted() indexed {
-	z.reindex()
-	return z.indexed()
-}
+// adopt fills an empty set with entries that were kept out of the tree until their scores were
+// final, and so are only in the table.
+func (z ZSet) adopt(h *header, limits datatypes.PackLimits) {
+	x := h.open(z.v.Heap)
+	var room [128]arena.Ref
+	refs := slices.Grow(room[:0], x.table.Len())
+	for ref := range x.table.All() {
+		refs = append(refs, ref)
+	}
+	x.tree.Sort(refs)
 
-// sort puts all the entries in the tree.
-func (x *indexed) sort() {
-	x.tree.InsertAll(slices.AppendSeq(make([]arena.Ref, 0, x.table.Len()), x.table.All()))
-}
-
-// Pack makes a large set small, if it is within the limits.
-func (z ZSet) Pack(limits datatypes.PackLimits) {
-	if z.isPacked() || z.Len() > limits.Entries {
+	tooLong := func(ref arena.Ref) bool { return int64(len(x.tree.Entry(ref).Member())) > limits.Value }
+	if len(refs) <= limits.Entries && !slices.ContainsFunc(refs, tooLong) {
+		for _, ref := range refs {
+			entry := x.tree.Entry(ref)
+			z.Append(entry.Member(), entry.Score(), limits)
+		}
+		for more := true; more; {
+			more = x.table.FreeSome()
+		}
 		return
 	}
-	for member := range z.All() {
-		if int64(len(member)) > limits.Value {
-			return
-		}
+
+	const ahead = 8
+	for i, ref := range refs {
+		x.tree.Arena.Prefetch(refs[min(i+ahead, len(refs)-1)])
+		x.tree.Insert(ref)
 	}
-	h := *z.header()
-	x := h.open(z.v.Heap)
-	Create(z.v)
-	x.tree.RemoveRange(0, x.tree.Len(), func(ref arena.Ref) {
-		entry := x.tree.Entry(ref)
-		z.Append(entry.Member(), entry.Score(), limits)
-		x.delete(ref)
-	})
+	z.setHeader(h)
 }

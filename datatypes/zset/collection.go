@@ -56,7 +56,7 @@ func (z ZSet) Prefetch(hint *datatypes.Hint) (more bool) {
 		return false
 	}
 	x := z.indexed()
-	return hint.InTable(&x.table.Table)
+	return x.prefetch(hint)
 }
 
 // Check implements datatypes.Collection.

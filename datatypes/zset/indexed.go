@@ -35,11 +35,15 @@ func (h *header) open(heap *datatypes.Heap) indexed {
 func (z ZSet) reindex() {
 	var h header
 	x := h.open(z.v.Heap)
-	for member, score := range z.All() {
+	for member, score := range z.all {
 		x.insert(member, score)
 	}
+	z.setHeader(&h)
+}
+
+func (z ZSet) setHeader(h *header) {
 	z.v.Resize(1+arena.SizeOf[header](), 0)[0] = layoutIndexed
-	*z.header() = h
+	*z.header() = *h
 }
 
 // find returns a member's hash, and its entry or zero.
@@ -47,6 +51,8 @@ func (x *indexed) find(member []byte) (hash uint64, ref arena.Ref) {
 	hash = x.table.Hasher.Sum(member)
 	return hash, x.table.Find(hash, member)
 }
+
+func (x *indexed) prefetch(hint *datatypes.Hint) (more bool) { return hint.InTable(&x.table.Table) }
 
 // newEntry puts a new member in the table, but not yet in the tree.
 func (x *indexed) newEntry(hash uint64, member []byte, score float64) arena.Ref {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 
 	"miniredisd/datatypes"
 	"miniredisd/datatypes/btree"
@@ -23,21 +24,27 @@ func (z ZSet) packed() packed {
 
 // scoreElement returns a score as it is stored. As in Redis, that turns -0 into 0.
 func scoreElement(score float64, room *[8]byte) listpack.Element {
-	if math.Abs(score) < 1<<62 && score == float64(int64(score)) {
-		return listpack.Int(int64(score))
+	if score == 0 {
+		return listpack.Bytes(nil)
 	}
-	binary.LittleEndian.PutUint64(room[:], math.Float64bits(score))
-	return listpack.Bytes(room[:])
+	word := math.Float64bits(score)
+	binary.BigEndian.PutUint64(room[:], word)
+	return listpack.Bytes(room[:8-bits.TrailingZeros64(word)/8])
 }
 
 // readScore returns the score of the pair at the start of b, and the pair's size.
 func readScore(b []byte) (score float64, size int) {
-	at := listpack.Skip(b)
-	e, size := listpack.Read(b[at:])
-	if n, ok := e.Int(); ok {
-		return float64(n), at + size
+	at := listpack.Skip(b) + 1
+	width := int(b[at-1]) // A short string starts with its length.
+	var word uint64
+	if len(b) >= at+8 {
+		word = binary.BigEndian.Uint64(b[at:]) &^ (math.MaxUint64 >> uint(8*width))
+	} else {
+		for i, digit := range b[at : at+width] {
+			word |= uint64(digit) << uint(56-8*i)
+		}
 	}
-	return math.Float64frombits(binary.LittleEndian.Uint64(e.Text(nil))), at + size
+	return math.Float64frombits(word), at + width
 }
 
 // readMember returns the member of the pair at the start of b.
@@ -46,10 +53,15 @@ func (p packed) readMember(b []byte) []byte {
 	return e.Text(p.room)
 }
 
+func pairSize(b []byte) int {
+	at := listpack.Skip(b)
+	return at + 1 + int(b[at])
+}
+
 // skipPairs returns the offset that is n pairs after another.
 func skipPairs(body []byte, at, n int) int {
-	for range 2 * n {
-		at += listpack.Skip(body[at:])
+	for range n {
+		at += pairSize(body[at:])
 	}
 	return at
 }
@@ -67,8 +79,8 @@ func (p packed) find(member []byte) (at int, score float64, found bool) {
 func (p packed) rank(member []byte) (rank int, score float64, found bool) {
 	end, score, found := p.find(member)
 	_, body := p.Open()
-	for at := 0; at < end; at = skipPairs(body, at, 1) {
-		rank++
+	for at := 0; at < end; rank++ {
+		at += pairSize(body[at:])
 	}
 	return rank, score, found
 }
@@ -95,7 +107,7 @@ func (p packed) insert(at int, member []byte, score float64) {
 // removing and inserting would shrink the block and grow it again.
 func (p packed) move(from int, member []byte, score float64) {
 	_, body := p.Open()
-	to, size := p.place(member, score), skipPairs(body, from, 1)-from
+	to, size := p.place(member, score), pairSize(body[from:])
 	var pairRoom [128]byte
 	pair := append(pairRoom[:0], body[from:from+size]...)
 	if to > from {
@@ -114,10 +126,10 @@ func (p packed) move(from int, member []byte, score float64) {
 func (p packed) span(before, within func(pair []byte) bool) (s Span) {
 	_, body := p.Open()
 	at := 0
-	for ; at < len(body) && before(body[at:]); at = skipPairs(body, at, 1) {
+	for ; at < len(body) && before(body[at:]); at += pairSize(body[at:]) {
 		s.From++
 	}
-	for s.To = s.From; at < len(body) && within(body[at:]); at = skipPairs(body, at, 1) {
+	for s.To = s.From; at < len(body) && within(body[at:]); at += pairSize(body[at:]) {
 		s.To++
 	}
 	return s
@@ -159,7 +171,7 @@ func (z ZSet) checkPacked() error {
 	seen := map[string]bool{}
 	var previous []byte
 	var previousScore float64
-	for member, score := range z.All() {
+	for member, score := range z.all {
 		if seen[string(member)] || len(seen) > 0 && !btree.Before(previousScore, previous, score, member) {
 			return fmt.Errorf("zset: %q is repeated or out of order", member)
 		}

@@ -72,8 +72,9 @@ func (z ZSet) ByLex(low, high LexBound) Span {
 			func(pair []byte) bool { return within(p.readMember(pair)) })
 	}
 	tree := z.indexed().tree
-	from := tree.CountWhile(before)
-	return Span{from, max(from, tree.CountWhile(within))}
+	from := tree.CountWhile(func(e btree.Entry) bool { return before(e.Member()) })
+	to := tree.CountWhile(func(e btree.Entry) bool { return within(e.Member()) })
+	return Span{from, max(from, to)}
 }
 
 // Range yields the members of a span with their scores, in order or in reverse. The set must not

@@ -2,7 +2,8 @@
 // of member. A member's rank is the number of members before it.
 //
 // The first byte of the value says which of two layouts follows. A small set is a listpack, in
-// order. A whole score is stored there as a number, and any other as the 8 bytes of a double:
+// order. A score there is a big-endian double without its trailing zero bytes, so 100 takes two
+// bytes, and none is ever parsed:
 //
 //	| 0 | listpack: member, score, member, score … |
 //
@@ -102,13 +103,15 @@ func (z ZSet) Remove(member []byte) bool {
 }
 
 // All yields every member and its score, in order.
-func (z ZSet) All() iter.Seq2[[]byte, float64] { return z.Range(Span{0, z.Len()}, false) }
+func (z ZSet) All() iter.Seq2[[]byte, float64] { return z.all }
+
+func (z ZSet) all(yield func([]byte, float64) bool) { z.walk(Span{0, z.Len()}, false, yield) }
 
 // Scan visits the members at a cursor and returns the next cursor, with the guarantees of
 // hashtable.Table.Scan. A small set is visited whole.
 func (z ZSet) Scan(cursor uint64, visit func(member []byte, score float64)) (next uint64) {
 	if z.isPacked() {
-		for member, score := range z.All() {
+		for member, score := range z.all {
 			visit(member, score)
 		}
 		return 0

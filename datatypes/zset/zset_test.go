@@ -130,6 +130,36 @@ func free(z ZSet) {
 	z.v.Arena().Free(z.v.Ref())
 }
 
+// combine takes the set apart and puts it together again.
+func (t *trial) combine() {
+	var results [4]ZSet
+	var operands [4]Operand
+	for i := range results {
+		results[i] = Create(datatypes.NewValue(t.z.v.Heap))
+		operands[i] = Operand{Value: results[i].v, Weight: 1}
+	}
+	part, rest, both, whole := results[0], results[1], results[2], results[3]
+	var wantRest []pair
+	for _, p := range t.sorted {
+		if t.IntN(3) == 0 {
+			part.Append([]byte(p.member), p.score, t.limits)
+		} else {
+			wantRest = append(wantRest, p)
+		}
+	}
+	all := Operand{Value: t.z.v, Weight: 1}
+	rest.Difference(all, []Operand{operands[0], {}}, t.limits)
+	require.True(t, slices.Equal(wantRest, collect(rest, Span{0, rest.Len()}, false)))
+	both.Intersection([]Operand{all, operands[0]}, Max, t.limits)
+	require.Equal(t, part.Len(), both.Len())
+	whole.Union([]Operand{operands[0], operands[1], operands[2]}, Min, t.limits)
+	t.verify(whole)
+	for _, z := range results {
+		require.NoError(t, z.Check())
+		free(z)
+	}
+}
+
 func (t *trial) run(members int, score func(r *rand.Rand, step int) float64) {
 	draw := func(step int) pair {
 		n := t.IntN(members)
@@ -150,6 +180,7 @@ func (t *trial) run(members int, score func(r *rand.Rand, step int) float64) {
 		}
 	}
 
+	t.combine()
 	twin := t.copy()
 	t.verify(twin)
 	for round := 0; len(t.sorted) > 0; round++ {

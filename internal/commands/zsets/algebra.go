@@ -3,6 +3,7 @@ package zsets
 import (
 	"fmt"
 
+	"miniredisd/datatypes"
 	"miniredisd/datatypes/zset"
 	"miniredisd/internal/commands/args"
 	"miniredisd/internal/engine"
@@ -116,7 +117,7 @@ const (
 
 // compute reads the operands and options, and works out the result. WITHSCORES is an option only
 // if there is a place to note it.
-func (op operation) compute(c *engine.Ctx, options args.Options, withScores *bool) (*engine.Draft, error) {
+func (op operation) compute(c *engine.Ctx, options args.Options, limits datatypes.PackLimits, withScores *bool) (*engine.Draft, error) {
 	operands, err := readOperands(c, &options, make([]zset.Operand, 0, usualOperands))
 	aggregate := zset.Sum
 	for err == nil && options.More() {
@@ -138,18 +139,18 @@ func (op operation) compute(c *engine.Ctx, options args.Options, withScores *boo
 	draft := c.NewDraft(object.TypeZSet)
 	switch result := zset.Of(draft.Value()); op {
 	case union:
-		result.Union(operands, aggregate)
+		result.Union(operands, aggregate, limits)
 	case intersection:
-		result.Intersection(operands, aggregate)
+		result.Intersection(operands, aggregate, limits)
 	case difference:
-		result.Difference(operands[0], operands[1:])
+		result.Difference(operands[0], operands[1:], limits)
 	}
 	return draft, nil
 }
 
 func (op operation) list(c *engine.Ctx) error {
 	var withScores bool
-	draft, err := op.compute(c, c.Args(1), &withScores)
+	draft, err := op.compute(c, c.Args(1), datatypes.PackLimits{}, &withScores) // Packing would lose -0.
 	if err != nil {
 		return err
 	}
@@ -158,13 +159,11 @@ func (op operation) list(c *engine.Ctx) error {
 }
 
 func (op operation) store(c *engine.Ctx, event engine.Event) error {
-	draft, err := op.compute(c, c.Args(2), nil)
+	draft, err := op.compute(c, c.Args(2), Limits(c), nil)
 	if err != nil {
 		return err
 	}
-	result := zset.Of(draft.Value())
-	result.Pack(Limits(c))
-	c.Reply.Int(result.Len())
+	c.Reply.Int(zset.Of(draft.Value()).Len())
 	c.Write(c.Arg(1)).Store(draft, event)
 	return nil
 }
