@@ -14,8 +14,8 @@ func collectionSpeeds() []row {
 		largeHash   = "HSET hash f:{300000} <16>"
 		smallSets   = "SADD set:{200000} member::{5}"
 		largeSet    = "SADD set member::{500000}"
-		smallZSets  = "ZADD zset:{200000} {~1000000} member::{5}"
-		largeZSet   = "ZADD zset {~100000000} member::{300000}"
+		smallZSets  = "ZADD zset:{200000} 1{~1000000} member::{5}"
+		largeZSet   = "ZADD zset 1{~100000000} member::{300000}"
 		smallHLLs   = "PFADD hll:{100000} visitor:{10}"
 		largeHLL    = "PFADD hll visitor:{500000}"
 	)
@@ -55,7 +55,7 @@ func collectionSizes() []row {
 		size("hash of 3 fields", "HSET key:{1000000} name <16> email <16> city <16>", 1_000_000),
 		size("field of a large hash", "HSET hash f:{1500000} <16>", 1_500_000),
 		size("member of a large set", "SADD set member::{1500000}", 1_500_000),
-		size("member of a large sorted set", "ZADD zset {~100000000} member::{1500000}", 1_500_000),
+		size("member of a large sorted set", "ZADD zset 1{~100000000} member::{1500000}", 1_500_000),
 		size("element of a large list", "RPUSH list element:{3000000}", 3_000_000),
 		size("entry of a large stream", "XADD stream * field element:{2000000}", 2_000_000),
 	}

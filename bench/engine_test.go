@@ -3,13 +3,10 @@
 package main
 
 import (
-	"fmt"
 	"log/slog"
-	"math/rand/v2"
-	"strings"
 	"testing"
 
-	"github.com/tidwall/redcon"
+	"github.com/stretchr/testify/require"
 
 	"miniredisd/internal/arena"
 	"miniredisd/internal/clock"
@@ -18,46 +15,55 @@ import (
 	"miniredisd/internal/engine"
 )
 
-// BenchmarkEngine times parsing and running alone, on 1M keys. Without the kernel's share it is
-// steady enough to show a change of a few nanoseconds.
+// BenchmarkEngine times parsing and running alone, for the rows with a pipeline of 64. Without
+// the kernel's share it is steady enough to show a change of a few nanoseconds.
 func BenchmarkEngine(b *testing.B) {
-	const keys = 1_000_000
+	for _, r := range rows() {
+		load, ok := r.experiment.(throughput)
+		if !ok || load.pipeline != 64 {
+			continue
+		}
+		b.Run(r.name, func(b *testing.B) {
+			run := startEngine(b, load.data)
+			requests, err := newBatch(load.requests, load.pipeline)
+			require.NoError(b, err)
+			for b.Loop() {
+				requests.shuffle()
+				run(requests.bytes)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*load.pipeline), "ns/command")
+		})
+	}
+}
+
+// startEngine returns a function that runs requests on an engine that holds data.
+func startEngine(b *testing.B, data *dataset) (run func(input []byte)) {
+	b.Helper()
 	e := engine.New(engine.Options{
 		Config: config.Default(), Commands: commands.Table(), Logger: slog.Default(),
 		Clock: clock.System{}, Arena: arena.New(),
 	})
-	defer e.Close()
-	client, _ := e.Connect()
+	b.Cleanup(e.Close)
+	client, err := e.Connect()
+	require.NoError(b, err)
 
 	var batch engine.Batch
 	var replies []byte
-	run := func(input []byte) {
+	run = func(input []byte) {
 		for batch.Parse(client, input) {
 			outcome := e.Run(client, &batch, replies[:0])
 			input, replies = input[outcome.Consumed:], outcome.Output
 		}
 	}
-	encode := func(format string) (input []byte) {
-		for _, n := range rand.Perm(keys) {
-			words := strings.Fields(fmt.Sprintf(format, n))
-			input = redcon.AppendArray(input, len(words))
-			for _, word := range words {
-				input = redcon.AppendBulkString(input, word)
-			}
+	for _, template := range data.setup {
+		setup, err := newBatch([]string{template}, setupPipeline)
+		require.NoError(b, err)
+		for sent := 0; sent < setup.combinations(); {
+			input, count := setup.enumerate(sent)
+			run(input)
+			sent += count
 		}
-		return input
 	}
-
-	for _, format := range []string{
-		"SET key:%08d xxxxxxxxxxxxxxxx", "GET key:%08d", "SET key:%08d xxxxxxxxxxxxxxxx EX 1000", "INCR ctr:%08d",
-	} {
-		input := encode(format)
-		run(input)
-		b.Run(format, func(b *testing.B) {
-			for b.Loop() {
-				run(input)
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*keys), "ns/command")
-		})
-	}
+	require.Zero(b, e.Stats.ErrorReplies)
+	return run
 }
