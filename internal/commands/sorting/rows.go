@@ -48,7 +48,16 @@ func (s *sorter) selectRows(source *object.Object) error {
 			return err
 		}
 	}
-	s.rows = least(s.rows, to, s.compare)[from:]
+	if s.alpha {
+		s.rankTexts()
+	}
+	if s.descending {
+		for i := range s.rows {
+			s.rows[i].rank = ^s.rows[i].rank
+		}
+	}
+	order(s.rows, from, to, s.compare)
+	s.rows = s.rows[from:to]
 	return nil
 }
 
@@ -108,25 +117,40 @@ func (s *sorter) weigh(r *row) error {
 	}
 	if s.alpha {
 		if found {
-			r.rank = 1 + rankOfText(weight)
+			r.rank = 1
 		}
 		return nil
 	}
-	score, isNumber := number.ParseDouble(weight)
-	if !found {
-		score = 0
-	} else if !isNumber {
+	score, isNumber := 0.0, true
+	if found {
+		score, isNumber = number.ParseDouble(weight)
+	}
+	if !isNumber {
 		return errNotNumber
 	}
 	r.rank = rankOfScore(score)
 	return nil
 }
 
-// rankOfText is a text's first seven bytes.
-func rankOfText(text []byte) uint64 {
-	var first [8]byte
-	copy(first[1:], text)
-	return binary.BigEndian.Uint64(first[:])
+// rankTexts adds to each rank seven bytes of its text, from where the texts start to differ.
+func (s *sorter) rankTexts() {
+	var shared []byte
+	for i, r := range s.rows {
+		text, n := s.text[r.tieStart:r.tieEnd], 0
+		if i == 0 {
+			shared = text
+		}
+		for n < min(len(shared), len(text)) && shared[n] == text[n] {
+			n++
+		}
+		shared = shared[:n]
+	}
+	for i := range s.rows {
+		r := &s.rows[i]
+		var digits [8]byte
+		copy(digits[1:], s.text[r.tieStart+len(shared):r.tieEnd])
+		r.rank += binary.BigEndian.Uint64(digits[:])
+	}
 }
 
 // rankOfScore relies on a float's bits growing with its magnitude.
