@@ -18,7 +18,7 @@ type Activity struct {
 const Never = -1
 
 type consumerRecord struct {
-	label
+	_ label
 	Activity
 	pending index
 }

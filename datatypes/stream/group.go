@@ -16,7 +16,7 @@ type Position struct {
 }
 
 type groupRecord struct {
-	label
+	_ label
 	Position
 	pending, consumers index
 }
