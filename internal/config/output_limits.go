@@ -35,8 +35,8 @@ func (l *OutputLimits) parse(words []string) error {
 		if !ok {
 			return errors.New("Invalid client class specified in buffer limit configuration.")
 		}
-		hard, hardErr := parseMemory(group[1], 0)
-		soft, softErr := parseMemory(group[2], 0)
+		hard, hardErr := ParseMemory(group[1], 0)
+		soft, softErr := ParseMemory(group[2], 0)
 		seconds, err := strconv.ParseInt(group[3], 10, 64)
 		if errors.Join(hardErr, softErr, err) != nil || seconds < 0 || seconds > math.MaxInt32 {
 			return errors.New("Error in hard, soft or soft_seconds setting in buffer limit configuration.")

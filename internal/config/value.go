@@ -62,9 +62,9 @@ func clamped(field *int, low, high int) value {
 	return v
 }
 
-// parseMemory reads a size of at least low bytes. The units k, m and g are
+// ParseMemory reads a size of at least low bytes. The units k, m and g are
 // powers of 1000, and kb, mb and gb powers of 1024.
-func parseMemory(word string, low int64) (int64, error) {
+func ParseMemory(word string, low int64) (int64, error) {
 	suffix := strings.TrimLeft(word, "0123456789")
 	unit, ok := map[string]int64{
 		"": 1, "b": 1, "k": 1e3, "m": 1e6, "g": 1e9, "kb": 1 << 10, "mb": 1 << 20, "gb": 1 << 30,
@@ -82,7 +82,7 @@ func parseMemory(word string, low int64) (int64, error) {
 func memory(field *int64, low int64) value {
 	return value{
 		parse: func(word string) (err error) {
-			*field, err = parseMemory(word, low)
+			*field, err = ParseMemory(word, low)
 			return err
 		},
 		format: func() string { return strconv.FormatInt(*field, 10) },

@@ -21,10 +21,9 @@ func (c *Ctx) Scan(cursor uint64, visit func(*object.Object)) (next uint64, met 
 	return next, len(c.refs)
 }
 
-// All yields every key that has not expired. The keyspace must not change meanwhile.
-func (c *Ctx) All() iter.Seq[*object.Object] {
+// All yields every key of a database that has not expired. The keyspace must not change meanwhile.
+func (c *Ctx) All(db *keyspace.DB) iter.Seq[*object.Object] {
 	return func(yield func(*object.Object) bool) {
-		db := c.DB()
 		for ref := range db.All() {
 			if db.Peek(&c.peeked, ref); !c.isDue(&c.peeked) && !yield(&c.peeked) {
 				return

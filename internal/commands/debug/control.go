@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
 	"miniredisd/object"
 )
@@ -27,7 +28,22 @@ func controls() []action {
 		Name: "populate", Syntax: "count:int [prefix [size:int]]", Arity: -3,
 		Summary: "Creates the strings key:0, key:1 and so on, where they are missing.",
 		Run:     populate,
+	}, {
+		Name: "quicklist-packed-threshold", Syntax: "size", Arity: 3,
+		Summary: "Gives each element of this size or more a node to itself in a large list; 0 undoes that.",
+		Run:     packedThreshold,
 	}}
+}
+
+func packedThreshold(c *engine.Ctx) error {
+	size, err := config.ParseMemory(string(c.Arg(2)), 0)
+	if err != nil || size >= 1<<32 {
+		return engine.Error("ERR argument must be a memory value bigger than 1 and smaller than 4gb")
+	}
+	changed := *c.Engine.Config()
+	changed.ListPackedThreshold = int(size)
+	c.Engine.SetConfig(changed)
+	return c.Reply.OK()
 }
 
 func sleep(c *engine.Ctx) error {

@@ -13,6 +13,14 @@ func inspections() []action {
 		Summary: "Describes a key's entry, even if it has expired.",
 		Run:     describe,
 	}, {
+		Name: "digest", Arity: 2,
+		Summary: "Sums up all the data, for comparing with another copy of it.",
+		Run:     digestAll,
+	}, {
+		Name: "digest-value", Syntax: "[key [key ...]]", Arity: -2,
+		Summary: "Sums up the value of each key.",
+		Run:     digestValues,
+	}, {
 		Name: "protocol", Syntax: "type", Arity: 3,
 		Summary: "Replies with a sample of a type of reply, for testing clients.",
 		Run:     sampleReply,

@@ -38,7 +38,7 @@ func keys(c *engine.Ctx) error {
 		return err
 	}
 	names := c.Reply.OpenArray()
-	for o := range c.All() {
+	for o := range c.All(c.DB()) {
 		if glob.Match(pattern, o.Key()) {
 			names.Next().Bulk(o.Key())
 		}
