@@ -44,7 +44,7 @@ func (s Stream) Add(id ID, fields [][]byte, limits NodeLimits) {
 	at := n.end()
 	end := at + size + trailerSize(size)
 	if end > len(n) {
-		n = s.growNewest(end)
+		n = s.growNewest(n.header().roomFor(end, limits))
 	}
 	at += binary.PutUvarint(n[at:], head)
 	at += binary.PutUvarint(n[at:], id.Ms-base.Ms)
@@ -135,12 +135,17 @@ func (s Stream) startNode(id ID, fields [][]byte) node {
 	return n
 }
 
+// roomFor returns the size for a node to grow to when it needs some bytes. From its second entry
+// on it takes half as much again, but no more than it could come to use.
+func (h *nodeHeader) roomFor(size int, limits NodeLimits) int {
+	if h.added == 0 {
+		return size
+	}
+	return max(size, min(size+size/2, limits.maxBytes()))
+}
+
 // growNewest gives the newest node at least size bytes, and returns it.
 func (s Stream) growNewest(size int) node {
-	n := s.newest()
-	if n.header().added > 0 {
-		size = roomy(size)
-	}
 	switch {
 	case !s.header().inTail:
 		s.resizeNode(s.nodes().last(), size)

@@ -34,11 +34,8 @@ func (s store) resize(ref arena.Ref, size, keep int) arena.Ref {
 	return moved
 }
 
-// roomy returns the size to grow to when size bytes are needed and more are likely to follow.
-func roomy(size int) int { return size + size/2 }
-
-// wasteful reports whether a block is so empty that it should shrink. The margin over roomy keeps
-// a block whose content comes and goes from moving each time.
+// wasteful reports whether a block is so empty that it should shrink. The wide margin keeps a
+// block whose content comes and goes from moving each time.
 func wasteful(used, capacity int) bool { return capacity > 256 && used < capacity/3 }
 
 // duplicate returns a copy of a block.

@@ -196,6 +196,14 @@ func TestSmallStreamIsOneBlock(t *testing.T) {
 	require.Less(t, len(s.v.Block()), 400)
 }
 
+func TestTailGrowsNoLargerThanANode(t *testing.T) {
+	s := newStream()
+	for ms := range uint64(100) {
+		s.Add(ID{Ms: 1 + ms}, words("field", strings.Repeat("x", 100)), NodeLimits{Bytes: 4096})
+	}
+	require.LessOrEqual(t, len(s.v.Block()), arena.BlockSize(headerSize+4096))
+}
+
 func TestLargeStreamIsCompactAndFreedInSteps(t *testing.T) {
 	const entries = 100_000
 	s, fields := newStream(), words("a long field name", "0123456789abcdef")

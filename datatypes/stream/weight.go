@@ -19,16 +19,20 @@ type NodeLimits struct {
 // MaxEntryBytes is the most text that the fields of one entry, or of one node, may hold.
 const MaxEntryBytes = 1 << 30
 
+func (l NodeLimits) maxBytes() int {
+	if l.Bytes == 0 {
+		return MaxEntryBytes
+	}
+	return int(min(l.Bytes, MaxEntryBytes))
+}
+
 // emptyWeight is a listpack's frame, and the zero that ends a node's field names.
 const emptyWeight = 7 + 2
 
 // full reports whether an entry with so many bytes of text must start a new node.
 func (h *nodeHeader) full(text int, limits NodeLimits) bool {
-	if limits.Bytes == 0 || limits.Bytes > MaxEntryBytes {
-		limits.Bytes = MaxEntryBytes
-	}
 	counters := intWeight(int64(h.live)) + intWeight(int64(h.added-h.live))
-	return int64(int(h.weight)+counters+text) >= limits.Bytes || limits.Entries > 0 && int(h.added) >= limits.Entries
+	return int(h.weight)+counters+text >= limits.maxBytes() || limits.Entries > 0 && int(h.added) >= limits.Entries
 }
 
 // frameWeight returns the weight of an entry apart from its fields: its flags, its distance from
