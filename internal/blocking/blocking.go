@@ -32,13 +32,17 @@ type place struct {
 // Waiters returns the number of waiters.
 func (q *Queues[W]) Waiters() int { return len(q.places) }
 
-// Keys returns the number of keys that are waited for.
-func (q *Queues[W]) Keys() int {
-	n := 0
-	for _, queues := range q.byDB {
-		n += len(queues)
+// Keys returns the number of keys that are waited for by at least one waiter that passes a test.
+func (q *Queues[W]) Keys(passes func(W) bool) int {
+	keys := map[*queue]struct{}{}
+	for waiter, places := range q.places {
+		for _, p := range places {
+			if passes(waiter) {
+				keys[p.queue] = struct{}{}
+			}
+		}
 	}
-	return n
+	return len(keys)
 }
 
 // Add puts a waiter at the back of the queue of each key.

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func anyone(string) bool { return true }
+
 func keys(names string) [][]byte { return bytes.Fields([]byte(names)) }
 
 func TestWaitersComeInOrderOfArrival(t *testing.T) {
@@ -15,7 +17,7 @@ func TestWaitersComeInOrderOfArrival(t *testing.T) {
 	q.Add("first", 0, keys("a b a"))
 	q.Add("second", 0, keys("b"))
 	q.Add("elsewhere", 1, keys("b"))
-	require.Equal(t, []int{3, 3}, []int{q.Waiters(), q.Keys()})
+	require.Equal(t, []int{3, 3}, []int{q.Waiters(), q.Keys(anyone)})
 
 	q.KeyChanged(0, []byte("nobody's"))
 	require.False(t, q.AnyReady())
@@ -42,5 +44,5 @@ func TestWaitersComeInOrderOfArrival(t *testing.T) {
 	require.Equal(t, 1, db)
 	require.Equal(t, []string{"elsewhere"}, slices.Collect(waiters))
 	q.Remove("elsewhere")
-	require.Equal(t, []int{0, 0}, []int{q.Waiters(), q.Keys()})
+	require.Equal(t, []int{0, 0}, []int{q.Waiters(), q.Keys(anyone)})
 }

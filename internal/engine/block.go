@@ -67,9 +67,11 @@ func cloneArgs(args [][]byte) [][]byte {
 	return clones
 }
 
-// Waiting returns the number of clients that are blocked, and of the keys that they wait for.
-func (c *Ctx) Waiting() (clients, keys int) {
-	return c.Engine.waiters.Waiters(), c.Engine.waiters.Keys()
+// Waiting returns the number of clients that are blocked, of the keys that they wait for, and of
+// those among the keys whose loss would end a wait.
+func (c *Ctx) Waiting() (clients, keys, keysOnLoss int) {
+	waiters := &c.Engine.waiters
+	return waiters.Waiters(), waiters.Keys(func(*waiter) bool { return true }), waiters.Keys(func(w *waiter) bool { return w.onLoss })
 }
 
 // serveWaiters tries again the requests that wait for keys that have changed. They may change

@@ -7,7 +7,7 @@ import (
 	"miniredisd/object"
 )
 
-// Scan calls visit for the few keys at a cursor, passing over any that have expired, and returns
+// Scan calls visit for the few keys at a cursor, deleting any that have expired, and returns
 // the next cursor and how many keys it met. See hashtable.Table.Scan for what a whole scan
 // promises. visit must not change the keyspace.
 func (c *Ctx) Scan(cursor uint64, visit func(*object.Object)) (next uint64, met int) {
@@ -16,6 +16,8 @@ func (c *Ctx) Scan(cursor uint64, visit func(*object.Object)) (next uint64, met 
 	for _, ref := range c.refs {
 		if db.Peek(&c.peeked, ref); !c.isDue(&c.peeked) {
 			visit(&c.peeked)
+		} else {
+			c.expire(db, ref)
 		}
 	}
 	return next, len(c.refs)

@@ -87,9 +87,10 @@ func serverInfo(c *engine.Ctx, r *report) {
 func clientsInfo(c *engine.Ctx, r *report) {
 	r.int("connected_clients", c.Clients())
 	r.int("maxclients", c.Engine.Config().MaxClients)
-	clients, keys := c.Waiting()
+	clients, keys, keysOnLoss := c.Waiting()
 	r.int("blocked_clients", clients)
 	r.int("total_blocking_keys", keys)
+	r.int("total_blocking_keys_on_nokey", keysOnLoss)
 }
 
 func memoryInfo(c *engine.Ctx, r *report) {

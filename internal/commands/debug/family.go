@@ -2,8 +2,6 @@
 package debug
 
 import (
-	"fmt"
-
 	"miniredisd/internal/commands/help"
 	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
@@ -39,5 +37,5 @@ func debug(c *engine.Ctx, actions []action) error {
 			return a.Run(c)
 		}
 	}
-	return fmt.Errorf("ERR unknown subcommand or wrong number of arguments for '%.128s'. Try DEBUG HELP.", engine.Shown(c.Arg(1)))
+	return help.Misuse(c)
 }
