@@ -2,6 +2,7 @@ package bitmap
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"miniredisd/internal/cpu"
@@ -38,7 +39,8 @@ func (op Op) Combine(dst []byte, sources [][]byte) {
 		for len(sources[len(sources)-1]) <= at {
 			sources = sources[:len(sources)-1]
 		}
-		end := min(at+stripe, len(sources[len(sources)-1]))
+		length := cmp.Or(cpu.ToLine(dst[at:]), stripe) // One short stripe aligns the others.
+		end := min(at+length, len(sources[len(sources)-1]))
 		op.combineStripe(dst[at:end], sources, at)
 		at = end
 	}

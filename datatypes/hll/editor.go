@@ -16,7 +16,7 @@ type Editor struct {
 	// MaxSparse is the length at which a sparse string turns dense instead of growing.
 	MaxSparse int64
 
-	sound bool // The runs have been checked.
+	checked bool // The runs are known to be sound.
 }
 
 // Add adds an element, and reports whether that changed a register. If so, the caller must
@@ -75,7 +75,7 @@ func (e *Editor) raiseSparse(index int, rank uint8) (changed bool, err error) {
 	if old.Rank >= rank {
 		return false, nil
 	}
-	if e.sound = e.sound || c.endsWell(e.body()); !e.sound {
+	if e.checked = e.checked || c.endsWell(e.body()); !e.checked {
 		return false, ErrDamaged
 	}
 

@@ -96,11 +96,14 @@ func (h HLL) MarkStale() { h[staleAt] |= staleBit }
 // Count estimates the number of elements from the registers.
 func (h HLL) Count() (int64, error) {
 	if h.Dense() {
-		return h.countDense()
+		return h.countDense() // by itself, as it needs a large stack frame
+	}
+	if !h.sound() {
+		return 0, ErrDamaged
 	}
 	var ranks histogram
-	if err := h.Runs(func(_ int, r Run) { ranks[r.Rank] += r.Length }); err != nil {
-		return 0, err
+	for _, run := range h.runs {
+		ranks[run.Rank] += run.Length
 	}
 	return ranks.estimate(), nil
 }

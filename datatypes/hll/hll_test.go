@@ -74,13 +74,13 @@ func TestSeekAgreesWithReadingEachRun(t *testing.T) {
 	// The second byte of a wide run may look like the start of any kind of run.
 	anyByte := rapid.OneOf(rapid.Byte(), rapid.ByteRange(0x40, 0x42))
 	rapid.Check(t, func(t *rapid.T) {
-		body := rapid.SliceOfN(anyByte, 8, 80).Draw(t, "body")
+		body := rapid.SliceOfN(anyByte, rapid.IntRange(8, 150).Draw(t, "length"), 200).Draw(t, "body")
 		for want := (cursor{}); want.at < len(body); {
 			r := readRun(body, want.at)
-			for _, index := range []int{want.first, want.first + min(r.Length, Size) - 1} {
-				if r.Bytes == 0 {
-					return // The body ends halfway through a run.
-				}
+			if r.Bytes == 0 {
+				return // The body ends halfway through a run.
+			}
+			for _, index := range []int{want.first, want.first + r.Length - 1} {
 				var got cursor
 				require.Equal(t, r, got.seek(body, index))
 				require.Equal(t, want, got)

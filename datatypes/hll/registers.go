@@ -1,7 +1,6 @@
 package hll
 
 import (
-	"encoding/binary"
 	"math"
 
 	"miniredisd/internal/cpu"
@@ -18,42 +17,29 @@ func (r *Registers) Merge(h HLL) error {
 		}
 		return nil
 	}
-	return h.Runs(func(first int, run Run) {
-		if run.Rank > 0 {
-			for i := first; i < first+run.Length; i++ {
+	if !h.sound() {
+		return ErrDamaged
+	}
+	for first, run := range h.runs {
+		// Doing the first register even of a run of zeros saves a branch that is hard to predict.
+		r[first] = uint8(max(uint(r[first]), uint(run.Rank)))
+		if int(run.Rank)*(run.Length-1) > 0 {
+			for i := first + 1; i < first+run.Length; i++ {
 				r[i] = max(r[i], run.Rank)
 			}
 		}
-	})
+	}
+	return nil
 }
 
 // Count estimates the number of elements.
 func (r *Registers) Count() int64 {
-	// Most registers have one of a few ranks. With a single tally, each increment would wait for
-	// the one before it to reach memory.
-	var tallies [8][256]uint32
-	for rest := r[:]; len(rest) >= 8; rest = rest[8:] {
-		eight := binary.LittleEndian.Uint64(rest)
-		tallies[0][uint8(eight)]++
-		tallies[1][uint8(eight>>8)]++
-		tallies[2][uint8(eight>>16)]++
-		tallies[3][uint8(eight>>24)]++
-		tallies[4][uint8(eight>>32)]++
-		tallies[5][uint8(eight>>40)]++
-		tallies[6][uint8(eight>>48)]++
-		tallies[7][uint8(eight>>56)]++
-	}
-	var ranks histogram
-	for i := range tallies {
-		for rank := range ranks {
-			ranks[rank] += int(tallies[i][rank])
-		}
-	}
+	ranks := histogram(cpu.Histogram(r[:]))
 	return ranks.estimate()
 }
 
 // A histogram says how many registers have each rank.
-type histogram [maxRank + 1]int
+type histogram [64]int
 
 // estimate is the improved estimator of Otmar Ertl's "New cardinality estimation algorithms for
 // HyperLogLog sketches" (2017). At heart it is the harmonic mean of 2^rank. Registers that are

@@ -1,6 +1,10 @@
 package hll
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"miniredisd/internal/cpu"
+)
 
 const (
 	rankedBit = 0x80
@@ -18,17 +22,33 @@ type Run struct {
 	Bytes  int // that it is written in
 }
 
+// runStarts decodes the first byte of a run.
+var runStarts = func() (table [256]Run) {
+	for b := range table {
+		switch {
+		case b&rankedBit != 0:
+			table[b] = Run{Rank: uint8(b>>2&31 + 1), Length: b&3 + 1, Bytes: 1}
+		case b&wideBit != 0:
+			table[b] = Run{Length: b&^wideBit<<8 + 1, Bytes: 2}
+		default:
+			table[b] = Run{Length: b + 1, Bytes: 1}
+		}
+	}
+	return table
+}()
+
 // readRun decodes the run at an offset. If the body ends before the run does, it returns one that
 // is too long to be right.
 func readRun(body []byte, at int) Run {
-	switch {
-	case at >= len(body):
-	case body[at]&rankedBit != 0:
-		return Run{Rank: body[at]>>2&31 + 1, Length: int(body[at]&3) + 1, Bytes: 1}
-	case body[at]&wideBit == 0:
-		return Run{Length: int(body[at]) + 1, Bytes: 1}
-	case at+1 < len(body):
-		return Run{Length: int(body[at]&^wideBit)<<8 + int(body[at+1]) + 1, Bytes: 2}
+	if at < len(body) {
+		r := runStarts[body[at]]
+		if r.Bytes == 1 {
+			return r
+		}
+		if at+1 < len(body) {
+			r.Length += int(body[at+1])
+			return r
+		}
 	}
 	return Run{Length: Size + 1}
 }
@@ -49,21 +69,33 @@ func appendRun(b []byte, rank uint8, length int) []byte {
 
 func rankedRun(rank uint8, length int) byte { return rankedBit | (rank-1)<<2 | byte(length-1) }
 
-// Runs visits each run of a sparse HyperLogLog, with the index of its first register.
-func (h HLL) Runs(visit func(first int, r Run)) error {
-	body, at := h.body(), 0
-	for first := 0; first < Size; {
-		r := readRun(body, at)
-		if first+r.Length > Size {
-			return ErrDamaged
+// sound reports whether the runs of a sparse HyperLogLog cover exactly its registers.
+func (h HLL) sound() bool { return cursor{}.endsWell(h.body()) }
+
+// runs yields each run of one that is sound, with the index of its first register.
+func (h HLL) runs(yield func(first int, r Run) bool) {
+	for at, first := headerSize, 0; at < len(h); at++ {
+		r := runStarts[h[at]]
+		if r.Bytes == 2 {
+			at++
+			r.Length += int(h[at])
 		}
-		visit(first, r)
-		at, first = at+r.Bytes, first+r.Length
+		if !yield(first, r) {
+			return
+		}
+		first += r.Length
 	}
-	if at != len(body) {
-		return ErrDamaged
+}
+
+// Runs returns the runs of a sparse HyperLogLog.
+func (h HLL) Runs() (runs []Run, err error) {
+	if !h.sound() {
+		return nil, ErrDamaged
 	}
-	return nil
+	for _, r := range h.runs {
+		runs = append(runs, r)
+	}
+	return runs, nil
 }
 
 // A cursor is the start of a run in a sparse body.
@@ -99,14 +131,16 @@ func (c *cursor) skipWords(body []byte, index int) {
 	const ones = 0x0101010101010101
 	sumOfBytes := func(word uint64) int { return int(word * ones >> 56) } // if it is below 256
 
-	at, first := c.at, c.first
-	var split, lastSeconds uint64 // split is 1 if the last word ended halfway through a wide run
+	skipped, covered, seconds := cpu.SkipRuns(body[c.at:], index-c.first)
+	at, first := c.at+skipped, c.first+covered
+	split := seconds >> 2 // 1 if the last word ended halfway through a wide run
+	lastSeconds := seconds&1<<48 | seconds&2<<55
 	for ; at+8 <= len(body); at += 8 {
 		word := binary.LittleEndian.Uint64(body[at:])
 		ranked := word >> 7 & ones
 		looksWide := word >> 6 & ones &^ ranked
 		wide := wideStarts[uint8(looksWide*0x0102040810204080>>56&^split)] // The product gathers the 1s.
-		seconds := wide<<8 | split
+		seconds = wide<<8 | split
 
 		// Every byte but the first of a wide run adds one more than its length bits say.
 		lows := word &^ (ranked&^seconds*0xfc | wide*0xff)

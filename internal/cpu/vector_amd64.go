@@ -47,10 +47,15 @@ func xorVector(dst, a, b []byte) (done int) {
 }
 
 func maxUnpack6Vector(values, packed []byte) (largest byte, done int) {
-	if done = vectorShare(len(values)); done > 0 {
-		largest = maxUnpack6AVX2(&values[0], &packed[0], done)
+	if done = vectorShare(len(values)); done == 0 {
+		return 0, 0
 	}
-	return largest, done
+	// Raising a value twice does no harm, so the ends overlap a middle that is aligned.
+	part := func(at, n int) byte { return maxUnpack6AVX2(&values[at], &packed[at/4*3], n) }
+	if done > block {
+		largest = max(part(0, block), part(ToLine(values)&^3, done-block))
+	}
+	return max(largest, part(done-block, block)), done
 }
 
 func pack6Vector(packed, values []byte) (done int) {
@@ -58,6 +63,33 @@ func pack6Vector(packed, values []byte) (done int) {
 		pack6AVX2(&packed[0], &values[0], done)
 	}
 	return done
+}
+
+// histogramVector counts four numbers in each pass, until it has accounted for every value. It
+// goes piece by piece, as the kernel counts in single bytes.
+func histogramVector(counts *[64]int, values []byte) (done int) {
+	done = vectorShare(len(values))
+	const most = 32 * block
+	for at := 0; at < done; at += most {
+		piece := values[at:min(at+most, done)]
+		for first, left := 0, len(piece); left > 0; first += 4 {
+			var four [4]int
+			countFourAVX2(&four, &piece[0], len(piece), first)
+			for i, n := range four {
+				counts[first+i] += n
+				left -= n
+			}
+		}
+	}
+	return done
+}
+
+func skipRunsVector(runs []byte, most int) (skipped, covered int, seconds uint64) {
+	const vector = 32
+	if !cpu.X86.HasAVX2 || len(runs) < vector {
+		return 0, 0, 0
+	}
+	return skipRunsAVX2(&runs[0], len(runs)&^(vector-1), most)
 }
 
 //go:noescape
@@ -80,3 +112,9 @@ func maxUnpack6AVX2(values, packed *byte, n int) byte
 
 //go:noescape
 func pack6AVX2(packed, values *byte, n int)
+
+//go:noescape
+func countFourAVX2(counts *[4]int, values *byte, n, first int)
+
+//go:noescape
+func skipRunsAVX2(runs *byte, n, most int) (skipped, covered int, seconds uint64)

@@ -1,22 +1,9 @@
 //go:build !purego
 
 #include "textflag.h"
+#include "vector_amd64.h"
 
 // In every kernel n is a positive multiple of 128.
-
-// SPLAT fills a vector with copies of a 32-bit constant.
-#define SPLAT(constant, x, y) \
-	MOVL         $constant, AX; \
-	VMOVD        AX, x;         \
-	VPBROADCASTD x, y
-
-// SUM adds up the four 64-bit lanes of Y0, into AX.
-#define SUM \
-	VEXTRACTI128 $1, Y0, X1; \
-	VPADDQ       X1, X0, X0; \
-	VPSRLDQ      $8, X0, X1; \
-	VPADDQ       X1, X0, X0; \
-	VMOVQ        X0, AX
 
 // COMBINE is the body of a func(dst, a, b *byte, n int).
 #define COMBINE(OP) \
@@ -111,93 +98,4 @@ TEXT ·orAVX2(SB), NOSPLIT, $0-32
 
 TEXT ·xorAVX2(SB), NOSPLIT, $0-32
 	COMBINE(VPXOR)
-	RET
-
-// A shuffle that gives each three bytes a 32-bit lane. The low half of the vector is loaded from
-// bytes 0 to 15 and the high half from 8 to 23, so that nothing past the 24 is read.
-DATA spread<>+0(SB)/8, $0x8005040380020100
-DATA spread<>+8(SB)/8, $0x800b0a0980080706
-DATA spread<>+16(SB)/8, $0x8009080780060504
-DATA spread<>+24(SB)/8, $0x800f0e0d800c0b0a
-GLOBL spread<>(SB), RODATA|NOPTR, $32
-
-// FOLD leaves in the low bytes of X0 the greater of them and of the next so many.
-#define FOLD(bytes) \
-	VPSRLDQ $bytes, X0, X1; \
-	VPMAXUB X1, X0, X0
-
-// func maxUnpack6AVX2(values, packed *byte, n int) byte
-TEXT ·maxUnpack6AVX2(SB), NOSPLIT, $0-25
-	MOVQ    values+0(FP), DI
-	MOVQ    packed+8(FP), SI
-	MOVQ    n+16(FP), CX
-	VMOVDQU spread<>(SB), Y3
-	SPLAT(0x00000fff, X4, Y4)
-	SPLAT(0x0fff0000, X5, Y5)
-	SPLAT(0x003f003f, X6, Y6)
-	SPLAT(0x3f003f00, X7, Y7)
-	VPXOR   Y0, Y0, Y0
-
-loop:
-	VMOVDQU     (SI), X1
-	VINSERTI128 $1, 8(SI), Y1, Y1
-	VPSHUFB     Y3, Y1, Y1
-
-	// Split 24 bits into two twelves, and each of those into two sixes.
-	VPSLLD $4, Y1, Y2
-	VPAND  Y4, Y1, Y1
-	VPAND  Y5, Y2, Y2
-	VPOR   Y2, Y1, Y1
-	VPSLLD $2, Y1, Y2
-	VPAND  Y6, Y1, Y1
-	VPAND  Y7, Y2, Y2
-	VPOR   Y2, Y1, Y1
-
-	VPMAXUB Y1, Y0, Y0
-	VPMAXUB (DI), Y1, Y1
-	VMOVDQU Y1, (DI)
-	ADDQ    $24, SI
-	ADDQ    $32, DI
-	SUBQ    $32, CX
-	JNZ     loop
-
-	VEXTRACTI128 $1, Y0, X1
-	VPMAXUB      X1, X0, X0
-	FOLD(8)
-	FOLD(4)
-	FOLD(2)
-	FOLD(1)
-	VMOVD        X0, AX
-	MOVB         AX, ret+24(FP)
-	VZEROUPPER
-	RET
-
-// A shuffle that drops the fourth byte of each lane.
-DATA gather<>+0(SB)/8, $0x0908060504020100
-DATA gather<>+8(SB)/8, $0x808080800e0d0c0a
-GLOBL gather<>(SB), RODATA|NOPTR, $16
-
-// func pack6AVX2(packed, values *byte, n int)
-TEXT ·pack6AVX2(SB), NOSPLIT, $0-24
-	MOVQ           packed+0(FP), DI
-	MOVQ           values+8(FP), SI
-	MOVQ           n+16(FP), CX
-	VBROADCASTI128 gather<>(SB), Y2
-	SPLAT(0x40014001, X3, Y3)
-	SPLAT(0x10000001, X4, Y4)
-
-loop:
-	VMOVDQU      (SI), Y0
-	VPMADDUBSW   Y3, Y0, Y0    // a + b<<6, for each two bytes
-	VPMADDWD     Y4, Y0, Y0    // a + b<<12, for each two of those
-	VPSHUFB      Y2, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VMOVDQU      X0, (DI)      // The last four bytes are overwritten next.
-	VMOVQ        X1, 12(DI)
-	VPEXTRD      $2, X1, 20(DI)
-	ADDQ         $32, SI
-	ADDQ         $24, DI
-	SUBQ         $32, CX
-	JNZ          loop
-	VZEROUPPER
 	RET

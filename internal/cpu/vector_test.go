@@ -66,3 +66,20 @@ func TestSixBitNumbersAtEveryLength(t *testing.T) {
 		}
 	}
 }
+
+func TestHistogram(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for _, n := range []int{0, 3, 127, 128, 4099, 20_000} {
+		for _, kinds := range []byte{1, 5, 64} {
+			values := noise(random, n)
+			var want, plain [64]int
+			for i := range values {
+				values[i] %= kinds
+				want[values[i]]++
+			}
+			histogramPlain(&plain, values)
+			require.Equal(t, want, plain)
+			require.Equal(t, want, Histogram(values))
+		}
+	}
+}

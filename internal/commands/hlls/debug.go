@@ -65,8 +65,12 @@ func decode(c *engine.Ctx, h hll.HLL) error {
 	if h.Dense() {
 		return engine.Error("ERR HLL encoding is not sparse")
 	}
+	runs, err := h.Runs()
+	if err != nil {
+		return err
+	}
 	var words []string
-	err := h.Runs(func(_ int, r hll.Run) {
+	for _, r := range runs {
 		switch {
 		case r.Rank > 0:
 			words = append(words, fmt.Sprintf("v:%d,%d", r.Rank, r.Length))
@@ -75,9 +79,6 @@ func decode(c *engine.Ctx, h hll.HLL) error {
 		default:
 			words = append(words, fmt.Sprint("Z:", r.Length))
 		}
-	})
-	if err != nil {
-		return err
 	}
 	return c.Reply.BulkString(strings.Join(words, " "))
 }
