@@ -16,6 +16,16 @@ GLOBL spread<>(SB), RODATA|NOPTR, $32
 	VPSRLDQ $bytes, X0, X1; \
 	VPMAXUB X1, X0, X0
 
+// LARGEST puts the largest byte of Y0 in the low byte of AX.
+#define LARGEST \
+	VEXTRACTI128 $1, Y0, X1; \
+	VPMAXUB      X1, X0, X0; \
+	FOLD(8);                 \
+	FOLD(4);                 \
+	FOLD(2);                 \
+	FOLD(1);                 \
+	VMOVD        X0, AX
+
 // func maxUnpack6AVX2(values, packed *byte, n int) byte
 TEXT ·maxUnpack6AVX2(SB), NOSPLIT, $0-25
 	MOVQ    values+0(FP), DI
@@ -51,14 +61,53 @@ loop:
 	SUBQ    $32, CX
 	JNZ     loop
 
-	VEXTRACTI128 $1, Y0, X1
-	VPMAXUB      X1, X0, X0
-	FOLD(8)
-	FOLD(4)
-	FOLD(2)
-	FOLD(1)
-	VMOVD        X0, AX
-	MOVB         AX, ret+24(FP)
+	LARGEST
+	MOVB AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// A shuffle that gives each six bytes a 64-bit lane.
+DATA sixToEight<>+0(SB)/8, $0x0000050403020100
+DATA sixToEight<>+8(SB)/8, $0x00000b0a09080706
+DATA sixToEight<>+16(SB)/8, $0x000011100f0e0d0c
+DATA sixToEight<>+24(SB)/8, $0x0000171615141312
+DATA sixToEight<>+32(SB)/8, $0x00001d1c1b1a1918
+DATA sixToEight<>+40(SB)/8, $0x0000232221201f1e
+DATA sixToEight<>+48(SB)/8, $0x0000292827262524
+DATA sixToEight<>+56(SB)/8, $0x00002f2e2d2c2b2a
+GLOBL sixToEight<>(SB), RODATA|NOPTR, $64
+
+// func maxUnpack6AVX512(values, packed *byte, n int) byte
+TEXT ·maxUnpack6AVX512(SB), NOSPLIT, $0-25
+	MOVQ         values+0(FP), DI
+	MOVQ         packed+8(FP), SI
+	MOVQ         n+16(FP), CX
+	VMOVDQU64    sixToEight<>(SB), Z3
+	MOVQ         $0x2a241e18120c0600, AX // the bit at which each of a lane's numbers starts
+	VPBROADCASTQ AX, Z4
+	MOVL         $63, AX
+	VPBROADCASTB AX, Z5
+	MOVQ         $(1<<48-1), AX          // Only 48 bytes are read at a time.
+	KMOVQ        AX, K1
+	VPXOR        X0, X0, X0
+
+loop:
+	VMOVDQU8.Z     (SI), K1, Z1
+	VPERMB         Z1, Z3, Z1
+	VPMULTISHIFTQB Z1, Z4, Z1
+	VPANDQ         Z5, Z1, Z1
+	VPMAXUB        Z1, Z0, Z0
+	VPMAXUB        (DI), Z1, Z1
+	VMOVDQU64      Z1, (DI)
+	ADDQ           $48, SI
+	ADDQ           $64, DI
+	SUBQ           $64, CX
+	JNZ            loop
+
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXUB       Y1, Y0, Y0
+	LARGEST
+	MOVB          AX, ret+24(FP)
 	VZEROUPPER
 	RET
 

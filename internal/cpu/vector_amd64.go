@@ -51,7 +51,12 @@ func maxUnpack6Vector(values, packed []byte) (largest byte, done int) {
 		return 0, 0
 	}
 	// Raising a value twice does no harm, so the ends overlap a middle that is aligned.
-	part := func(at, n int) byte { return maxUnpack6AVX2(&values[at], &packed[at/4*3], n) }
+	part := func(at, n int) byte {
+		if cpu.X86.HasAVX512VBMI {
+			return maxUnpack6AVX512(&values[at], &packed[at/4*3], n)
+		}
+		return maxUnpack6AVX2(&values[at], &packed[at/4*3], n)
+	}
 	if done > block {
 		largest = max(part(0, block), part(ToLine(values)&^3, done-block))
 	}
@@ -106,6 +111,9 @@ func orAVX2(dst, a, b *byte, n int)
 
 //go:noescape
 func xorAVX2(dst, a, b *byte, n int)
+
+//go:noescape
+func maxUnpack6AVX512(values, packed *byte, n int) byte
 
 //go:noescape
 func maxUnpack6AVX2(values, packed *byte, n int) byte
