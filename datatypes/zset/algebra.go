@@ -133,10 +133,7 @@ func (z ZSet) adopt(h *header, limits datatypes.PackLimits) {
 
 	tooLong := func(ref arena.Ref) bool { return int64(len(x.tree.Entry(ref).Member())) > limits.Value }
 	if len(refs) <= limits.Entries && !slices.ContainsFunc(refs, tooLong) {
-		for _, ref := range refs {
-			entry := x.tree.Entry(ref)
-			z.Append(entry.Member(), entry.Score(), limits)
-		}
+		z.packed().fill(x.tree, refs)
 		for more := true; more; {
 			more = x.table.FreeSome()
 		}

@@ -10,6 +10,7 @@ import (
 	"miniredisd/datatypes"
 	"miniredisd/datatypes/btree"
 	"miniredisd/datatypes/listpack"
+	"miniredisd/internal/arena"
 )
 
 // packed is the layout of a small set. A pair is a member and its score.
@@ -101,6 +102,23 @@ func (p packed) place(member []byte, score float64) (at int) {
 func (p packed) insert(at int, member []byte, score float64) {
 	var room [8]byte
 	p.Splice(at, 0, listpack.Of(member), scoreElement(score, &room))
+}
+
+// fill copies sorted entries into an empty pack, many at a time, so that its block seldom moves.
+func (p packed) fill(tree btree.Tree, refs []arena.Ref) {
+	const batch = 32
+	var rooms [batch][8]byte
+	var elements [2 * batch]listpack.Element
+	for len(refs) > 0 {
+		n := min(batch, len(refs))
+		for i, ref := range refs[:n] {
+			entry := tree.Entry(ref)
+			elements[2*i], elements[2*i+1] = listpack.Of(entry.Member()), scoreElement(entry.Score(), &rooms[i])
+		}
+		_, body := p.Open()
+		p.Splice(len(body), 0, elements[:2*n]...)
+		refs = refs[n:]
+	}
 }
 
 // move gives the member at an offset another score. It slides the pairs in between aside, where
