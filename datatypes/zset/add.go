@@ -76,9 +76,10 @@ func (z ZSet) Add(member []byte, score float64, options Options, limits datatype
 		old = x.tree.Entry(ref).Score()
 	}
 	score, outcome := options.decide(score, old, ref != 0)
-	if outcome == Added {
+	switch outcome {
+	case Added:
 		x.tree.Insert(x.newEntry(hash, member, score))
-	} else if outcome == Updated {
+	case Updated:
 		x.tree.Remove(ref)
 		x.tree.Entry(ref).SetScore(score)
 		x.tree.Insert(ref)
