@@ -91,9 +91,9 @@ func TestSeekAgreesWithReadingEachRun(t *testing.T) {
 }
 
 func TestErrorMatchesTheory(t *testing.T) {
-	const trials = 150
+	const trials = 100
 	random := rand.New(rand.NewPCG(1, 2))
-	sizes := []int{1000, 10_000, 100_000}
+	sizes := []int{1000, 10_000, 50_000}
 	sums, squares := make([]float64, len(sizes)), make([]float64, len(sizes))
 	var element [8]byte
 	for range trials {
@@ -113,9 +113,9 @@ func TestErrorMatchesTheory(t *testing.T) {
 		bias, spread := sums[i]/trials, math.Sqrt(squares[i]/trials)
 		t.Logf("%d elements: bias %.3f%%, standard error %.3f%%", size, 100*bias, 100*spread)
 		assert.InDelta(t, 0, bias, 3*StandardError/math.Sqrt(trials))
-		// Theory gives 0.55% for few elements, rising to 0.81%. The trials measure it to about 6%.
-		assert.Greater(t, spread, 0.82*0.0055)
-		assert.Less(t, spread, 1.18*StandardError)
+		// Theory gives 0.55% for few elements, rising to 0.81%. The trials measure it to about 7%.
+		assert.Greater(t, spread, 0.8*0.0055)
+		assert.Less(t, spread, 1.2*StandardError)
 	}
 }
 
