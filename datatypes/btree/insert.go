@@ -54,7 +54,7 @@ func (t Tree) makeRoom(p *path, level int) {
 	s, full := p.steps[level], capacity(level)
 	pair, size := t.smallerPair(s, level)
 	switch {
-	case size <= 2*full-full/8: // Less room than that would not repay the move.
+	case size <= 2*full-max(full/8, 2): // Both must end up with room, and enough to repay the move.
 		t.share(pair, level, size/2)
 	case s.node.len == fanout:
 		t.makeRoom(p, level+1)
