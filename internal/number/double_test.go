@@ -28,7 +28,7 @@ func TestDoublesAreSpelledAsInRedis(t *testing.T) {
 
 func TestBoundsAreMoreLenientThanScores(t *testing.T) {
 	for text, want := range map[string]float64{
-		"": 0, " \t1": 1, "1\x00x": 1, "1e400": math.Inf(1), "-0x1p1024": math.Inf(-1), "1e-400": 0, "0x1p-1080": 0,
+		"": 0, "\t1": 1, "1\x00x": 1, "1e400": math.Inf(1), "-0x1p1024": math.Inf(-1), "1e-400": 0, "0x1p-1080": 0,
 	} {
 		_, ok := ParseDouble([]byte(text))
 		assert.False(t, ok, text)
