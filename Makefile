@@ -54,9 +54,9 @@ docs: ## Write the references that are generated from declarations.
 
 pgo: ## Record the profile that guides the program's build.
 	mkdir -p bin
-	go test ./bench -run '^$$' -bench Engine -o bin/bench.test -cpuprofile bin/engine.pprof
-	rm bin/bench.test
-	mv bin/engine.pprof cmd/miniredisd/default.pgo
+	go test ./bench -trimpath -run '^$$' -bench Engine -o bin/bench.test -cpuprofile bin/engine.pprof
+	cd bin && go tool pprof -proto -output ../cmd/miniredisd/default.pgo bench.test engine.pprof
+	rm bin/bench.test bin/engine.pprof
 
 help: ## List these targets.
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
