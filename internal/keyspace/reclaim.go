@@ -8,25 +8,48 @@ import (
 // Freeing ten million elements takes a good part of a second, so nothing large is freed at once.
 // A flushed database, or a large value whose key is gone, is set aside, and Reclaim frees it a
 // step at a time. (Redis gives such work to another thread, if asked to.)
+//
+// Busy clients can make garbage faster than the background frees it: each ZUNION of a large set
+// does. So before adding more, a command frees as much as has been allocated since the garbage
+// began to wait. That costs no more than the allocating did, and a run of deletions pays nothing.
 type garbage struct {
-	dbs    []*DB
-	values []arena.Ref // entries that are in no table
+	dbs     []*DB
+	values  []arena.Ref // entries that are in no table
+	ceiling int64       // the arena's size when there was last no garbage
 
 	refs         []arena.Ref
 	entry, spare object.Object
 }
 
+func (g *garbage) pending() bool { return len(g.values)+len(g.dbs) > 0 }
+
+// keepUp must come before a command adds to the garbage.
+func (ks *Keyspace) keepUp() {
+	g := &ks.garbage
+	for g.pending() && ks.heap.Arena.Used() > g.ceiling {
+		ks.Reclaim()
+	}
+	if !g.pending() {
+		g.ceiling = ks.heap.Arena.Used()
+	}
+}
+
 // Flush empties a database at once, however large.
 func (ks *Keyspace) Flush(db *DB) {
+	ks.keepUp()
 	ks.garbage.dbs = append(ks.garbage.dbs, db)
 	ks.dbs[db.index] = nil
 }
 
 // discardValue frees an entry's value, or sets it aside. The entry must be reused or freed next.
 func (ks *Keyspace) discardValue(o *object.Object) {
-	if !o.FreeValue() {
-		return
+	if o.FreeValue() {
+		ks.keepUp()
+		ks.setAside(o)
 	}
+}
+
+func (ks *Keyspace) setAside(o *object.Object) {
 	g := &ks.garbage
 	g.spare.Create(&ks.heap, nil, object.NoDeadline, o.ValueSize(), nil)
 	g.spare.PutMoved(o)
@@ -41,7 +64,7 @@ func (ks *Keyspace) Reclaim() (more bool) {
 	} else if len(g.dbs) > 0 {
 		ks.reclaimEntries()
 	}
-	return len(g.values)+len(g.dbs) > 0
+	return g.pending()
 }
 
 func (ks *Keyspace) reclaimValue() {
@@ -68,8 +91,10 @@ func (ks *Keyspace) reclaimEntries() {
 		g.dbs = g.dbs[:last]
 	}
 	for _, ref := range g.refs {
-		g.entry.Open(&ks.heap, ref, nil)
-		ks.FreeLoose(&g.entry)
+		if g.entry.Open(&ks.heap, ref, nil); g.entry.FreeValue() {
+			ks.setAside(&g.entry)
+		}
+		ks.heap.Arena.Free(g.entry.Ref())
 	}
 }
 
