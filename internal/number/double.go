@@ -51,7 +51,9 @@ func parseDouble(b []byte) (f float64, inRange, ok bool) {
 // maxWholeDouble is the largest magnitude up to which Redis writes every digit of a whole number.
 const maxWholeDouble = 1 << 62
 
-// AppendDouble writes f with the fewest digits that read back the same, laid out as Redis does.
+// AppendDouble writes f as Redis does, in digits that read back the same. They come from Loitsch's
+// Grisu2 and not from strconv, because for one double in 500 Redis's are not the shortest or the
+// nearest, and clients compare scores as text.
 func AppendDouble(dst []byte, f float64) []byte {
 	if math.Signbit(f) && !math.IsNaN(f) {
 		dst, f = append(dst, '-'), -f
@@ -59,22 +61,32 @@ func AppendDouble(dst []byte, f float64) []byte {
 	switch {
 	case f <= maxWholeDouble && f == float64(int64(f)):
 		return strconv.AppendInt(dst, int64(f), 10)
-	case f >= 0.001 && f < 10_000: // These never have an exponent.
-		return strconv.AppendFloat(dst, f, 'f', -1, 64)
 	case math.IsInf(f, 0):
 		return append(dst, "inf"...)
 	case math.IsNaN(f):
 		return append(dst, "nan"...)
 	}
 
-	var room [32]byte
-	mantissa, written, _ := bytes.Cut(strconv.AppendFloat(room[:0], f, 'e', -1, 64), []byte("e"))
-	exponent, _ := parseExponent(written)
-	digits := max(len(mantissa)-len("."), 1)
-	// A number is written out in full if that takes up to 6 decimal places or 7 added zeros.
-	if zeros := exponent + 1 - digits; zeros >= -6 && zeros <= 7 {
-		return strconv.AppendFloat(dst, f, 'f', -1, 64)
+	var room [20]byte
+	n, zeros := grisu2(f)
+	digits := strconv.AppendUint(room[:0], n, 10)
+	// A number is written out in full if that takes up to 7 added zeros or 6 decimal places, or if
+	// it is from 0.001 to under 10,000.
+	switch point := len(digits) + zeros; {
+	case zeros >= 0 && zeros <= 7:
+		return append(append(dst, digits...), "0000000"[:zeros]...)
+	case zeros < 0 && zeros >= -6 || zeros < 0 && point >= -2 && point <= 4:
+		if point <= 0 {
+			return append(append(dst, "0.00000"[:2-point]...), digits...)
+		}
+		return append(append(append(dst, digits[:point]...), '.'), digits[point:]...)
+	default:
+		if dst = append(dst, digits[0]); len(digits) > 1 {
+			dst = append(append(dst, '.'), digits[1:]...)
+		}
+		if dst = append(dst, 'e'); point > 0 {
+			dst = append(dst, '+')
+		}
+		return strconv.AppendInt(dst, int64(point-1), 10)
 	}
-	dst = append(append(dst, mantissa...), 'e', written[0])
-	return append(dst, bytes.TrimLeft(written[1:], "0")...)
 }

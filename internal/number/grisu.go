@@ -7,38 +7,6 @@ import (
 	"strconv"
 )
 
-// AppendDoubleGrisu is AppendDouble with the very digits that Redis writes. Both read back as f,
-// but Redis uses Loitsch's Grisu2, which for one double in 500 is not the shortest or the nearest.
-func AppendDoubleGrisu(dst []byte, f float64) []byte {
-	size := math.Abs(f)
-	if !(size <= math.MaxFloat64) || size <= maxWholeDouble && f == math.Trunc(f) {
-		return AppendDouble(dst, f)
-	}
-	if f < 0 {
-		dst = append(dst, '-')
-	}
-	var room [20]byte
-	n, zeros := grisu2(size)
-	digits := strconv.AppendUint(room[:0], n, 10)
-	switch point := len(digits) + zeros; {
-	case zeros >= 0 && zeros <= 7:
-		return append(append(dst, digits...), "0000000"[:zeros]...)
-	case zeros < 0 && zeros >= -6 || zeros < 0 && point >= -2 && point <= 4:
-		if point <= 0 {
-			return append(append(dst, "0.00000"[:2-point]...), digits...)
-		}
-		return append(append(append(dst, digits[:point]...), '.'), digits[point:]...)
-	default:
-		if dst = append(dst, digits[0]); len(digits) > 1 {
-			dst = append(append(dst, '.'), digits[1:]...)
-		}
-		if dst = append(dst, 'e'); point > 0 {
-			dst = append(dst, '+')
-		}
-		return strconv.AppendInt(dst, int64(point-1), 10)
-	}
-}
-
 // A power is 10^decimal, rounded to fraction × 2^binary.
 type power struct {
 	fraction        uint64

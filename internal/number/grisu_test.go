@@ -15,7 +15,7 @@ func TestGrisuGivesTheDigitsOfRedis(t *testing.T) {
 		0.000001: "0.000001", 1e-7: "1e-7", 0.0012345678: "0.0012345678", 0.00012345678: "1.2345678e-4",
 		12345.123456: "12345.123456", 12345.123456789: "1.2345123456789e+4", 5e18: "5e+18",
 	} {
-		require.Equal(t, want, string(AppendDoubleGrisu(nil, f)))
+		require.Equal(t, want, string(AppendDouble(nil, f)))
 	}
 }
 
@@ -24,7 +24,7 @@ func TestGrisuReadsBack(t *testing.T) {
 	for exponent := -1074; exponent < 1024; exponent++ {
 		for _, fraction := range []float64{1, -1 - random.Float64(), 1 + random.Float64()} {
 			f := math.Ldexp(fraction, exponent)
-			again, _ := ParseDouble(AppendDoubleGrisu(nil, f))
+			again, _ := ParseDouble(AppendDouble(nil, f))
 			require.Equal(t, f, again)
 		}
 	}

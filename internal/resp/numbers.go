@@ -15,11 +15,7 @@ func (w *Writer) BulkInt(n int64) error {
 // Double writes a floating-point number, which in RESP2 is a string.
 func (w *Writer) Double(f float64) error {
 	var room [32]byte
-	return w.DoubleText(number.AppendDouble(room[:0], f))
-}
-
-// DoubleText is Double for a number that has been spelled out already.
-func (w *Writer) DoubleText(text []byte) error {
+	text := number.AppendDouble(room[:0], f)
 	if !w.RESP3 {
 		return w.Bulk(text)
 	}

@@ -49,10 +49,9 @@ func parsePoint(longitude, latitude []byte) (p geo.Point, err error) {
 }
 
 func replyWithPoint(c *engine.Ctx, p geo.Point) {
-	var room [32]byte
 	c.Reply.Array(2)
-	c.Reply.DoubleText(number.AppendDoubleGrisu(room[:0], p.Longitude))
-	c.Reply.DoubleText(number.AppendDoubleGrisu(room[:0], p.Latitude))
+	c.Reply.Double(p.Longitude)
+	c.Reply.Double(p.Latitude)
 }
 
 // replyWithDistance writes four decimal places. Like Redis, it scales first and rounds then.
