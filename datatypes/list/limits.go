@@ -2,7 +2,6 @@ package list
 
 import (
 	"math"
-	"math/bits"
 
 	"miniredisd/datatypes/listpack"
 	"miniredisd/internal/arena"
@@ -39,36 +38,10 @@ func (lim Limits) holds(count, size int) bool { return count <= lim.elements() &
 
 func (lim Limits) isolates(text []byte) bool { return lim.Alone > 0 && len(text) >= lim.Alone }
 
-const (
-	emptyWeight = 7       // the size of an empty listpack in Redis
-	maxWeight   = 1 << 20 // so far past every limit that there is no need to count on
-)
+// maxWeight is so far past every limit that there is no need to count on.
+const maxWeight = 1 << 20
 
-// weightOf returns the size of an element in Redis's listpack: a type, the value, and the size
-// of those two.
-func weightOf(e listpack.Element) int {
-	n, isInt := e.Int()
-	if !isInt {
-		switch length := len(e.Text(nil)); {
-		case length < 64:
-			return 1 + length + 1
-		case length < 4096:
-			return 2 + length + 1 + min((2+length)>>7, 1)
-		default:
-			return 5 + min(length, maxWeight) + 2 + min((5+length)>>14, 1)
-		}
-	}
-	switch width := 1 + bits.Len64(uint64(n^n>>63)); {
-	case uint64(n) < 128:
-		return 1 + 1
-	case width <= 13:
-		return 2 + 1
-	case width <= 32:
-		return 1 + (width+7)/8 + 1
-	default:
-		return 1 + 8 + 1
-	}
-}
+func weightOf(e listpack.Element) int { return min(e.Weight(), maxWeight) }
 
 // expect makes a small list large if adding some strings would take it past its limits.
 func (l List) expect(lim Limits, texts ...[]byte) {
@@ -81,7 +54,7 @@ func (l List) expect(lim Limits, texts ...[]byte) {
 	}
 	// Like Redis, leave out what the new strings weigh beyond their length. The header cannot.
 	const overhead = 8
-	if int(h.count)+len(texts) > lim.elements() || emptyWeight+int(h.weight)+length > lim.bytes() ||
+	if int(h.count)+len(texts) > lim.elements() || listpack.EmptyWeight+int(h.weight)+length > lim.bytes() ||
 		int(max(h.weight, h.size))+length+overhead*len(texts) > math.MaxUint16 {
 		l.makeLarge()
 	}
@@ -108,7 +81,7 @@ func (l List) makeLarge() {
 // shrink makes a large list small once it is down to half of its limits, so that one that hovers
 // around a limit does not keep changing.
 func (l List) shrink(lim Limits) {
-	if !l.isSmall() && emptyWeight+l.large().weight <= lim.bytes()/2 && l.large().count <= lim.elements()/2 {
+	if !l.isSmall() && listpack.EmptyWeight+l.large().weight <= lim.bytes()/2 && l.large().count <= lim.elements()/2 {
 		l.makeSmall()
 	}
 }

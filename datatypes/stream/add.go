@@ -34,7 +34,7 @@ func (s Stream) Add(id ID, fields [][]byte, limits NodeLimits) {
 	if marked {
 		namesSize, namesWeight := measure(fields)
 		body += uvarintSize(uint64(count)) + namesSize
-		weight += intWeight(int64(count)) + namesWeight + frameWeight(base, id, 1+2*count)
+		weight += listpack.IntWeight(int64(count)) + namesWeight + frameWeight(base, id, 1+2*count)
 		head = uint64(body)<<1 | 1
 	} else {
 		weight += frameWeight(base, id, count)
@@ -127,7 +127,7 @@ func (s Stream) startNode(id ID, fields [][]byte) node {
 	_, weight := measure(fields)
 	*n.header() = nodeHeader{
 		base: id, start: uint32(start), end: uint32(start), names: uint32(count),
-		weight: uint32(emptyWeight + intWeight(int64(count)) + weight),
+		weight: uint32(emptyWeight + listpack.IntWeight(int64(count)) + weight),
 	}
 	for i, at := 0, nodeHeaderSize; i < len(fields); i += 2 {
 		at += listpack.Bytes(fields[i]).Put(n[at:])
