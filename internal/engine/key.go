@@ -35,6 +35,13 @@ func (k *Key) Commit(event Event) {
 	k.commit(event)
 }
 
+// CommitPart is Commit for the first part of a change that another Commit completes, such as the
+// push of an LMOVE. The two count as one change.
+func (k *Key) CommitPart(event Event) {
+	k.Commit(event)
+	k.ctx.Engine.Stats.Changes--
+}
+
 func (k *Key) commit(event Event) {
 	k.ctx.Engine.Stats.Changes++
 	k.provisional = false

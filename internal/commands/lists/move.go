@@ -75,12 +75,11 @@ func moveOr(c *engine.Ctx, from, to list.End, ifNone func() error) error {
 			return err
 		}
 	}
-	c.Engine.Stats.Changes-- // A move commits twice, and Redis counts it as one change.
 	if destination == source {
 		return rotate(c, source, from, to)
 	}
 	list.Of(destination.OrCreate()).Push(to, Limits(c), list.Of(source.Value()).Peek(from))
-	destination.Commit(pushEvent(to))
+	destination.CommitPart(pushEvent(to))
 	return takeOne(c, source, from)
 }
 
@@ -91,7 +90,7 @@ func rotate(c *engine.Ctx, key *engine.Key, from, to list.End) error {
 	text := append(room[:0], l.Peek(from)...)
 	l.Drop(from, 1, Limits(c))
 	l.Push(to, Limits(c), text)
-	key.Commit(pushEvent(to))
+	key.CommitPart(pushEvent(to))
 	key.Commit(popEvent(from))
 	return c.Reply.Bulk(text)
 }
