@@ -1,20 +1,12 @@
 package engine_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-
-	"miniredisd/internal/engine"
-	"miniredisd/internal/invariants"
 )
 
 func TestBitsAndSketchesAllocateNothing(t *testing.T) {
-	if invariants.Enabled {
-		t.Skip("the checks allocate")
-	}
 	r := newRig(t, 1)
 	r.do("PFADD dense a", "PFDEBUG TODENSE dense")
 	for _, requests := range [][]string{
@@ -23,10 +15,7 @@ func TestBitsAndSketchesAllocateNothing(t *testing.T) {
 		{"BF.ADD f a", "BF.MADD f b c", "BF.INSERT f NOCREATE ITEMS d", "BF.MEXISTS f a z", "DEL f"},
 		{"CL.THROTTLE c 15 30 60"},
 	} {
-		input := pipeline(requests...)
-		output := r.run(input, make([]byte, 0, engine.ReplyQuota))
-		require.NotContains(t, string(output), "ERR")
-		assert.Zero(t, testing.AllocsPerRun(20, func() { r.run(input, output[:0]) }), strings.Join(requests, "; "))
+		r.allocatesNothing(t, requests...)
 	}
 }
 

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"log/slog"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -13,6 +14,7 @@ import (
 	"miniredisd/internal/commands"
 	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
+	"miniredisd/internal/invariants"
 )
 
 // tester is what testing.T and rapid.T have in common.
@@ -78,6 +80,19 @@ func (r *rig) run(input, output []byte) []byte {
 // do runs requests as one pipeline, and returns each reply as it was encoded.
 func (r *rig) do(requests ...string) []string {
 	return r.split(r.run(pipeline(requests...), nil))
+}
+
+// allocatesNothing runs a pipeline a dozen times. It must succeed, and keep off the Go heap.
+func (r *rig) allocatesNothing(t *testing.T, requests ...string) {
+	if invariants.Enabled {
+		t.Skip("the checks allocate")
+	}
+	input := pipeline(requests...)
+	output := r.run(input, make([]byte, 0, engine.ReplyQuota))
+	for i, reply := range r.split(output) {
+		require.NotEqual(t, byte('-'), reply[0], "%s: %s", requests[i], reply)
+	}
+	require.Zero(t, testing.AllocsPerRun(10, func() { r.run(input, output[:0]) }), requests)
 }
 
 func (r *rig) split(output []byte) (replies []string) {

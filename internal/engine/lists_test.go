@@ -5,24 +5,16 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-
-	"miniredisd/internal/engine"
-	"miniredisd/internal/invariants"
 )
 
 func TestListsAllocateNothing(t *testing.T) {
-	if invariants.Enabled {
-		t.Skip("the checks allocate")
-	}
 	for _, length := range []int{10, 5000} {
 		r := newRig(t, 1)
 		r.do(numbered("RPUSH l element:%d", length)...)
-		input := pipeline("LPUSH l a b", "RPUSH l c 12345", "LRANGE l 0 99", "LINDEX l -3", "LSET l 1 longer",
+		r.allocatesNothing(t, "LPUSH l a b", "RPUSH l c 12345", "LRANGE l 0 99", "LINDEX l -3", "LSET l 1 longer",
 			"LINSERT l AFTER c d", "LPOS l d RANK -1 COUNT 1", "LREM l -1 d", "RPOPLPUSH l l", "LMOVE l m LEFT LEFT",
 			"BLPOP m 0", "LPOP l", "RPOP l 1", "LMPOP 1 l LEFT", "LTRIM l 0 -1", "LLEN l")
-		output := r.run(input, make([]byte, 0, engine.ReplyQuota))
-		assert.True(t, strings.HasSuffix(string(output), integer(length)))
-		assert.Zero(t, testing.AllocsPerRun(20, func() { r.run(input, output[:0]) }), "%d elements", length)
+		assert.Equal(t, []string{integer(length)}, r.do("LLEN l"))
 	}
 }
 

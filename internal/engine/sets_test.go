@@ -4,16 +4,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-
-	"miniredisd/internal/engine"
-	"miniredisd/internal/invariants"
 )
 
 func TestSetsAndPlacesAllocateNothing(t *testing.T) {
-	if invariants.Enabled {
-		t.Skip("the checks allocate")
-	}
 	for _, size := range []int{10, 600} {
 		r := newRig(t, 1)
 		r.do(numbered("SADD a %d", size)...)
@@ -28,10 +21,7 @@ func TestSetsAndPlacesAllocateNothing(t *testing.T) {
 			{"GEOADD g 1 2 p", "GEOPOS g p1", "GEOHASH g p1", "GEODIST g p1 p2 km"},
 			{"GEOSEARCH g FROMMEMBER p1 BYRADIUS 5 km ASC WITHDIST WITHCOORD", "GEORADIUS g 10 20 500 km COUNT 5"},
 		} {
-			input := pipeline(requests...)
-			output := r.run(input, make([]byte, 0, engine.ReplyQuota))
-			require.NotContains(t, string(output), "-ERR")
-			assert.Zero(t, testing.AllocsPerRun(5, func() { r.run(input, output[:0]) }), "%d members: %s", size, requests)
+			r.allocatesNothing(t, requests...)
 		}
 	}
 }

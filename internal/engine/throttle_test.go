@@ -1,27 +1,16 @@
-package throttle_test
+package engine_test
 
 import (
-	"log/slog"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-
-	"miniredisd/internal/arena"
-	"miniredisd/internal/clock"
-	"miniredisd/internal/commands"
-	"miniredisd/internal/config"
-	"miniredisd/internal/engine"
 )
 
-func TestAsTimePasses(t *testing.T) {
-	now := clock.NewManual(time.Unix(1_800_000_000, 0))
-	e := engine.New(engine.Options{
-		Config: config.Default(), Commands: commands.Table(), Logger: slog.Default(), Clock: now, Arena: arena.NewOnHeap(),
-	})
-	defer e.Close()
-	client, _ := e.Connect()
+func TestThrottleAsTimePasses(t *testing.T) {
+	r := newRig(t, 1)
+	r.clock.SetWall(time.Unix(1_800_000_000, 0))
 	terse := strings.NewReplacer("*5\r\n", "", "$19\r\n", "", ":", "", "\r\n", " ")
 
 	const oneIn10s = "CL.THROTTLE k 2 6 60"
@@ -57,10 +46,8 @@ func TestAsTimePasses(t *testing.T) {
 		{99 * time.Microsecond, "CL.THROTTLE fast 0 10000 1", "1 1 0 0 0"},
 		{time.Microsecond, "CL.THROTTLE fast 0 10000 1", "0 1 0 -1 0"},
 	} {
-		now.Advance(step.after)
-		var batch engine.Batch
-		batch.Parse(client, []byte(step.request+"\r\n"))
-		reply := terse.Replace(string(e.Run(client, &batch, nil).Output))
+		r.clock.Advance(step.after)
+		reply := terse.Replace(r.do(step.request)[0])
 		assert.Equal(t, step.reply+" ", reply, "step %d: %s", i, step.request)
 	}
 }
