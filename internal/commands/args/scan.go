@@ -70,7 +70,7 @@ func (s *Scan) Matches(name []byte) bool { return s.Pattern == nil || glob.Match
 
 // Reply carries the scan on until it has met Count elements or is over, and replies with the
 // cursor and what was found. step visits the elements at a cursor, and returns the next cursor,
-// how many elements it met and how many strings it wrote.
+// how many elements it met and how many strings it wrote. The zero Scan is over at once.
 func (s *Scan) Reply(c *engine.Ctx, step func(cursor uint64) (next uint64, met, wrote int)) error {
 	start, strings := c.Reply.Len(), 0
 	// Empty buckets cost time too, so they are bounded as well.

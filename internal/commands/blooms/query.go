@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"miniredisd/datatypes/bloom"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 	"miniredisd/object"
@@ -25,7 +26,7 @@ func queryCommands() []engine.Command {
 		Name: "bf.card", Syntax: "key", Since: "2.4.4",
 		Summary: "Counts the items that a Bloom filter has taken as new.",
 		Arity:   2, Flags: read, Keys: spec.Key(1, reads),
-		Run: card,
+		Run: collection.Len(object.TypeBloom),
 	}, {
 		Name: "bf.info", Syntax: "key [CAPACITY | SIZE | FILTERS | ITEMS | EXPANSION]", Since: "1.0.0",
 		Summary: "Gives the figures of a Bloom filter, or one of them.",
@@ -51,17 +52,6 @@ func exists(c *engine.Ctx) error {
 func existSeveral(c *engine.Ctx) error {
 	c.Reply.Array(c.Argc() - 2)
 	return exists(c)
-}
-
-func card(c *engine.Ctx) error {
-	v, err := c.ReadCollection(c.Arg(1), object.TypeBloom)
-	if err != nil {
-		return err
-	}
-	if v == nil {
-		return c.Reply.Int(0)
-	}
-	return c.Reply.Int(bloom.Of(v).Len())
 }
 
 // readChain reads the command's key, which must exist.

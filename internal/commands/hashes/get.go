@@ -1,9 +1,10 @@
 package hashes
 
 import (
-	"miniredisd/datatypes/hash"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
+	"miniredisd/object"
 )
 
 func getCommands() []engine.Command {
@@ -32,7 +33,7 @@ func getCommands() []engine.Command {
 		Name: "hlen", Syntax: "key", Since: "2.0.0",
 		Summary: "Counts a hash's fields.",
 		Arity:   2, Flags: flags, Keys: spec.Key(1, spec.RO),
-		Run: hLen,
+		Run: collection.Len(object.TypeHash), // Like Redis's, it counts expired fields that are yet to be removed.
 	}}
 }
 
@@ -72,16 +73,4 @@ func hStrLen(c *engine.Ctx) error {
 	}
 	value, _ := r.get(c.Arg(2))
 	return c.Reply.Int(len(value))
-}
-
-// hLen, like Redis's, counts expired fields that have yet to be removed, to take constant time.
-func hLen(c *engine.Ctx) error {
-	r, err := read(c)
-	if err != nil {
-		return err
-	}
-	if r.v == nil {
-		return c.Reply.Int(0)
-	}
-	return c.Reply.Int(hash.Of(r.v).Len())
 }

@@ -1,13 +1,12 @@
 package hashes
 
 import (
-	"math"
-
-	"miniredisd/datatypes"
 	"miniredisd/datatypes/hash"
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
+	"miniredisd/object"
 )
 
 const unpredictable = "nondeterministic_output"
@@ -70,22 +69,12 @@ func list(c *engine.Ctx, header func(fields int) error, write hash.Visitor) erro
 }
 
 func hScan(c *engine.Ctx) error {
-	if _, err := args.ParseCursor(c.Arg(2)); err != nil {
-		return err
-	}
-	r, err := read(c)
-	if err != nil {
-		return err
-	}
-	if r.v == nil { // Like Redis, judge the options only once the key is found.
-		return new(args.Scan).Reply(c, nil)
-	}
-	scan, err := args.ParseScan(c.Args(2), args.ScanFields)
+	v, scan, err := collection.OpenScan(c, object.TypeHash, args.ScanFields)
 	if err != nil {
 		return err
 	}
 	return scan.Reply(c, func(cursor uint64) (next uint64, met, wrote int) {
-		next, met = hash.Of(r.v).Scan(cursor, r.now, func(field, value []byte, _ int64) {
+		next, met = hash.Of(v).Scan(cursor, c.Now.Expiry, func(field, value []byte, _ int64) {
 			if scan.Matches(field) {
 				wrote += writeField(c, field, value, !scan.NoValues)
 			}
@@ -105,7 +94,7 @@ func writeField(c *engine.Ctx, field, value []byte, withValue bool) int {
 }
 
 func hRandField(c *engine.Ctx) error {
-	pick, withValues, err := parsePick(c)
+	pick, withValues, err := collection.ParsePick(c, "withvalues")
 	if err != nil {
 		return err
 	}
@@ -130,20 +119,4 @@ func hRandField(c *engine.Ctx) error {
 		c.Reply.Null()
 	}
 	return nil
-}
-
-func parsePick(c *engine.Ctx) (pick datatypes.Pick, withValues bool, err error) {
-	pick = datatypes.Pick{Random: c.Engine.Random, Count: 1}
-	options := args.Options(c.Args(2))
-	if options.More() {
-		pick.Count, pick.Repeats, err = args.RandomCount(options.Next())
-	}
-	switch withValues = options.Flag("withvalues"); {
-	case err != nil:
-	case options.More():
-		err = args.ErrSyntax
-	case withValues && pick.Count > math.MaxInt64/2:
-		err = engine.Error("ERR value is out of range")
-	}
-	return pick, withValues, err
 }

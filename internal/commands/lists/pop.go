@@ -3,6 +3,7 @@ package lists
 import (
 	"miniredisd/datatypes/list"
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 	"miniredisd/object"
@@ -34,12 +35,12 @@ func popCommands() []engine.Command {
 		Name: "lmpop", Syntax: multiSyntax, Since: "7.0.0",
 		Summary: "Takes elements off one end of the first of some lists that has any.",
 		Arity:   -4, Flags: spec.Write, Keys: spec.CountedKeys(1, poppedFrom),
-		Run: lmpop,
+		Run: multiPop,
 	}, {
 		Name: "blmpop", Syntax: "timeout " + multiSyntax, Since: "7.0.0",
 		Summary: "Takes elements off one end of the first of some lists that has any, waiting if none has.",
 		Arity:   -5, Flags: spec.Write | spec.Blocking, Keys: spec.CountedKeys(2, poppedFrom),
-		Run: blmpop,
+		Run: multiPop,
 	}}
 }
 
@@ -78,69 +79,31 @@ func popCounted(c *engine.Ctx, end list.End) error {
 }
 
 func blockingPop(c *engine.Ctx, end list.End) error {
-	names := c.Args(1)[:c.Argc()-2]
-	timeout, err := args.Timeout(c, c.Arg(c.Argc()-1))
+	request, err := collection.ParseBlockingPop(c)
 	if err != nil {
 		return err
 	}
-	key, err := chooseList(c, names)
-	if err != nil {
-		return err
-	}
-	if key == nil {
-		return c.Block(engine.Wait{Keys: names, Type: object.TypeList, Timeout: timeout})
-	}
-	return takeOne(c, key, end)
-}
-
-func lmpop(c *engine.Ctx) error {
-	request, err := args.ParseMultiPop(c.Args(1), "left", "right")
-	if err != nil {
-		return err
-	}
-	return multiPop(c, request, c.Reply.NullArray)
-}
-
-func blmpop(c *engine.Ctx) error {
-	request, err := args.ParseMultiPop(c.Args(2), "left", "right")
-	if err != nil {
-		return err
-	}
-	timeout, err := args.Timeout(c, c.Arg(1))
-	if err != nil {
-		return err
-	}
-	return multiPop(c, request, func() error {
-		return c.Block(engine.Wait{Keys: request.Keys, Type: object.TypeList, Timeout: timeout})
+	return request.Run(c, object.TypeList, func(key *engine.Key) error {
+		c.Reply.Array(2)
+		c.Reply.Bulk(key.Name())
+		return takeOne(c, key, end)
 	})
 }
 
-func multiPop(c *engine.Ctx, request args.MultiPop, ifNone func() error) error {
-	key, err := chooseList(c, request.Keys)
-	switch {
-	case err != nil:
+func multiPop(c *engine.Ctx) error {
+	request, err := collection.ParseMultiPop(c, "left", "right")
+	if err != nil {
 		return err
-	case key == nil:
-		return ifNone()
-	case request.Second:
-		return takeMany(c, key, list.Right, request.Count)
 	}
-	return takeMany(c, key, list.Left, request.Count)
-}
-
-// chooseList opens the first of some lists that exists, if any, and starts the reply that pairs
-// its name with what is taken from it.
-func chooseList(c *engine.Ctx, names [][]byte) (*engine.Key, error) {
-	for _, name := range names {
-		key, err := c.WriteCollection(name, object.TypeList)
-		if key.Exists() {
-			c.Reply.Array(2)
-			c.Reply.Bulk(name)
-			return key, err
-		}
-		c.CloseKeys()
+	end := list.Left
+	if request.Second {
+		end = list.Right
 	}
-	return nil, nil
+	return request.Run(c, object.TypeList, func(key *engine.Key) error {
+		c.Reply.Array(2)
+		c.Reply.Bulk(key.Name())
+		return takeMany(c, key, end, request.Count)
+	})
 }
 
 // takeOne replies with the element at an end, and removes it.

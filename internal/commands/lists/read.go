@@ -5,6 +5,7 @@ import (
 
 	"miniredisd/datatypes/list"
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 	"miniredisd/object"
@@ -18,7 +19,7 @@ func readCommands() []engine.Command {
 		Name: "llen", Syntax: "key", Since: "1.0.0",
 		Summary: "Counts the elements of a list.",
 		Arity:   2, Flags: spec.ReadOnly | spec.Fast, Keys: spec.Key(1, spec.RO),
-		Run: llen,
+		Run: collection.Len(object.TypeList),
 	}, {
 		Name: "lindex", Syntax: "key index", Since: "1.0.0",
 		Summary: "Reads the element at an index of a list.",
@@ -35,17 +36,6 @@ func readCommands() []engine.Command {
 		Arity:   -3, Flags: spec.ReadOnly, Keys: spec.Key(1, spec.RO|spec.Access),
 		Run: lpos,
 	}}
-}
-
-func llen(c *engine.Ctx) error {
-	v, err := c.ReadCollection(c.Arg(1), object.TypeList)
-	if err != nil {
-		return err
-	}
-	if v == nil {
-		return c.Reply.Int(0)
-	}
-	return c.Reply.Int(list.Of(v).Len())
 }
 
 func lindex(c *engine.Ctx) error {

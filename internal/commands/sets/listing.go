@@ -3,6 +3,7 @@ package sets
 import (
 	"miniredisd/datatypes/set"
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 	"miniredisd/object"
@@ -15,7 +16,7 @@ func listingCommands() []engine.Command {
 		Name: "scard", Syntax: "key", Since: "1.0.0",
 		Summary: "Counts a set's members.",
 		Arity:   2, Flags: spec.ReadOnly | spec.Fast, Keys: spec.Key(1, spec.RO),
-		Run: sCard,
+		Run: collection.Len(object.TypeSet),
 	}, {
 		Name: "smembers", Syntax: "key", Since: "1.0.0",
 		Summary: "Lists a whole set.",
@@ -27,17 +28,6 @@ func listingCommands() []engine.Command {
 		Arity:   -3, Flags: spec.ReadOnly, Keys: spec.Key(1, spec.RO|spec.Access), Tips: unpredictable,
 		Run: sScan,
 	}}
-}
-
-func sCard(c *engine.Ctx) error {
-	v, err := c.ReadCollection(c.Arg(1), object.TypeSet)
-	if err != nil {
-		return err
-	}
-	if v == nil {
-		return c.Reply.Int(0)
-	}
-	return c.Reply.Int(set.Of(v).Len())
 }
 
 func sMembers(c *engine.Ctx) error {
@@ -60,17 +50,7 @@ func replyWithAll(c *engine.Ctx, s set.Set) error {
 }
 
 func sScan(c *engine.Ctx) error {
-	if _, err := args.ParseCursor(c.Arg(2)); err != nil {
-		return err
-	}
-	v, err := c.ReadCollection(c.Arg(1), object.TypeSet)
-	if err != nil {
-		return err
-	}
-	if v == nil { // Like Redis, judge the options only once the key is found.
-		return new(args.Scan).Reply(c, nil)
-	}
-	scan, err := args.ParseScan(c.Args(2), args.ScanMembers)
+	v, scan, err := collection.OpenScan(c, object.TypeSet, args.ScanMembers)
 	if err != nil {
 		return err
 	}

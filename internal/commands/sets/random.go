@@ -1,9 +1,9 @@
 package sets
 
 import (
-	"miniredisd/datatypes"
 	"miniredisd/datatypes/set"
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 	"miniredisd/object"
@@ -60,18 +60,16 @@ func sPop(c *engine.Ctx) (err error) {
 	return nil
 }
 
-func sRandMember(c *engine.Ctx) (err error) {
-	pick, counted := datatypes.Pick{Random: c.Engine.Random, Count: 1}, c.Argc() == 3
+func sRandMember(c *engine.Ctx) error {
 	if c.Argc() > 3 {
 		return args.ErrSyntax
 	}
-	if counted {
-		if pick.Count, pick.Repeats, err = args.RandomCount(c.Arg(2)); err != nil {
-			return err
-		}
+	pick, _, err := collection.ParsePick(c, "")
+	if err != nil {
+		return err
 	}
 	v, err := c.ReadCollection(c.Arg(1), object.TypeSet)
-	switch {
+	switch counted := c.Argc() == 3; {
 	case err != nil:
 		return err
 	case v == nil && counted:

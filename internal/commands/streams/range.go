@@ -2,8 +2,10 @@ package streams
 
 import (
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
+	"miniredisd/object"
 )
 
 func rangeCommands() []engine.Command {
@@ -12,7 +14,7 @@ func rangeCommands() []engine.Command {
 		Name: "xlen", Syntax: "key", Since: "5.0.0",
 		Summary: "Counts the entries of a stream.",
 		Arity:   2, Flags: spec.ReadOnly | spec.Fast, Keys: spec.Key(1, spec.RO),
-		Run: xlen,
+		Run: collection.Len(object.TypeStream),
 	}, {
 		Name: "xrange", Syntax: "key start end [COUNT count:int]", Since: "5.0.0",
 		Summary: "Gives the entries between two IDs, oldest first.",
@@ -24,17 +26,6 @@ func rangeCommands() []engine.Command {
 		Arity:   -4, Flags: spec.ReadOnly, Keys: key,
 		Run: func(c *engine.Ctx) error { return xrange(c, c.Arg(3), c.Arg(2), true) },
 	}}
-}
-
-func xlen(c *engine.Ctx) error {
-	s, found, err := readStream(c, c.Arg(1))
-	if err != nil {
-		return err
-	}
-	if !found {
-		return c.Reply.Int(0)
-	}
-	return c.Reply.Int(s.Len())
 }
 
 func xrange(c *engine.Ctx, start, end []byte, reverse bool) error {

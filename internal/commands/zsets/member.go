@@ -2,8 +2,10 @@ package zsets
 
 import (
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
+	"miniredisd/object"
 )
 
 func memberCommands() []engine.Command {
@@ -12,7 +14,7 @@ func memberCommands() []engine.Command {
 		Name: "zcard", Syntax: "key", Since: "1.2.0",
 		Summary: "Counts the members of a sorted set.",
 		Arity:   2, Flags: flags, Keys: spec.Key(1, spec.RO),
-		Run: zCard,
+		Run: collection.Len(object.TypeZSet),
 	}, {
 		Name: "zscore", Syntax: "key member", Since: "1.2.0",
 		Summary: "Gives a member's score.",
@@ -37,17 +39,6 @@ func memberCommands() []engine.Command {
 		Arity:   -3, Flags: flags, Keys: readsKey(), Member: 2,
 		Run: func(c *engine.Ctx) error { return rank(c, true) },
 	}}
-}
-
-func zCard(c *engine.Ctx) error {
-	z, found, err := read(c, c.Arg(1))
-	if err != nil {
-		return err
-	}
-	if !found {
-		return c.Reply.Int(0)
-	}
-	return c.Reply.Int(z.Len())
 }
 
 func writeScores(c *engine.Ctx) error {

@@ -1,10 +1,9 @@
 package zsets
 
 import (
-	"time"
-
 	"miniredisd/datatypes/zset"
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 	"miniredisd/object"
@@ -39,12 +38,12 @@ func popCommands() []engine.Command {
 		Name: "zmpop", Syntax: multi, Since: "7.0.0",
 		Summary: "Takes members from one end of the first sorted set that has any.",
 		Arity:   -4, Flags: spec.Write, Keys: spec.CountedKeys(1, takes),
-		Run: zMPop,
+		Run: multiPop,
 	}, {
 		Name: "bzmpop", Syntax: "timeout:double " + multi, Since: "7.0.0",
 		Summary: "Takes members from one end of the first sorted set that has any, waiting if none has.",
 		Arity:   -5, Flags: spec.Write | spec.Blocking, Keys: spec.CountedKeys(2, takes),
-		Run: bzMPop,
+		Run: multiPop,
 	}}
 }
 
@@ -85,11 +84,11 @@ func (e end) pop(c *engine.Ctx) (err error) {
 		}
 		s = shapeFor(c.Reply, true)
 	}
-	key, err := firstFilled(c, c.Args(1)[:1])
+	key, err := c.WriteCollection(c.Arg(1), object.TypeZSet)
 	if err != nil {
 		return err
 	}
-	if key == nil {
+	if !key.Exists() {
 		return c.Reply.Array(0)
 	}
 	span := e.span(key, int(count))
@@ -98,70 +97,28 @@ func (e end) pop(c *engine.Ctx) (err error) {
 }
 
 func (e end) popOrWait(c *engine.Ctx) error {
-	names := c.Args(1)[:c.Argc()-2]
-	timeout, err := args.Timeout(c, c.Arg(c.Argc()-1))
+	request, err := collection.ParseBlockingPop(c)
 	if err != nil {
 		return err
 	}
-	key, err := firstFilled(c, names)
-	if err != nil {
-		return err
-	}
-	if key == nil {
-		return wait(c, names, timeout)
-	}
-	c.Reply.Array(3)
-	c.Reply.Bulk(key.Name())
-	return e.take(c, key, e.span(key, 1), flat)
+	return request.Run(c, object.TypeZSet, func(key *engine.Key) error {
+		c.Reply.Array(3)
+		c.Reply.Bulk(key.Name())
+		return e.take(c, key, e.span(key, 1), flat)
+	})
 }
 
-func zMPop(c *engine.Ctx) error {
-	pop, err := args.ParseMultiPop(c.Args(1), "min", "max")
+func multiPop(c *engine.Ctx) error {
+	request, err := collection.ParseMultiPop(c, "min", "max")
 	if err != nil {
 		return err
 	}
-	return popMany(c, pop, c.Reply.NullArray)
-}
-
-func bzMPop(c *engine.Ctx) error {
-	pop, err := args.ParseMultiPop(c.Args(2), "min", "max")
-	if err != nil {
-		return err
-	}
-	timeout, err := args.Timeout(c, c.Arg(1))
-	if err != nil {
-		return err
-	}
-	return popMany(c, pop, func() error { return wait(c, pop.Keys, timeout) })
-}
-
-func popMany(c *engine.Ctx, pop args.MultiPop, ifNone func() error) error {
-	key, err := firstFilled(c, pop.Keys)
-	if err != nil {
-		return err
-	}
-	if key == nil {
-		return ifNone()
-	}
-	e := end(pop.Second)
-	span := e.span(key, pop.Count)
-	c.Reply.Array(2)
-	c.Reply.Bulk(key.Name())
-	nested.begin(c.Reply, span.Len())
-	return e.take(c, key, span, nested)
-}
-
-// firstFilled opens the first of some keys that exists, or returns nil.
-func firstFilled(c *engine.Ctx, names [][]byte) (*engine.Key, error) {
-	for _, name := range names {
-		if key, err := c.WriteCollection(name, object.TypeZSet); key.Exists() {
-			return key, err
-		}
-		c.CloseKeys()
-	}
-	return nil, nil
-}
-
-func wait(c *engine.Ctx, names [][]byte, timeout time.Duration) error {
-	return c.Block(engine.Wait{Keys: names, Type: object.TypeZSet, Timeout: timeout})
+	return request.Run(c, object.TypeZSet, func(key *engine.Key) error {
+		e := end(request.Second)
+		span := e.span(key, request.Count)
+		c.Reply.Array(2)
+		c.Reply.Bulk(key.Name())
+		nested.begin(c.Reply, span.Len())
+		return e.take(c, key, span, nested)
+	})
 }

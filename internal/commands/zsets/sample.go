@@ -1,13 +1,13 @@
 package zsets
 
 import (
-	"math"
-
-	"miniredisd/datatypes"
+	"miniredisd/datatypes/zset"
 	"miniredisd/internal/commands/args"
+	"miniredisd/internal/commands/collection"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/number"
 	"miniredisd/internal/spec"
+	"miniredisd/object"
 )
 
 func sampleCommands() []engine.Command {
@@ -26,24 +26,12 @@ func sampleCommands() []engine.Command {
 }
 
 func zScan(c *engine.Ctx) error {
-	if _, err := args.ParseCursor(c.Arg(2)); err != nil {
-		return err
-	}
-	z, found, err := read(c, c.Arg(1))
-	if err != nil {
-		return err
-	}
-	if !found { // Like Redis, judge the options only if there is a key.
-		c.Reply.Array(2)
-		c.Reply.BulkInt(0)
-		return c.Reply.Array(0)
-	}
-	scan, err := args.ParseScan(c.Args(2), args.ScanMembers)
+	v, scan, err := collection.OpenScan(c, object.TypeZSet, args.ScanMembers)
 	if err != nil {
 		return err
 	}
 	return scan.Reply(c, func(cursor uint64) (next uint64, met, wrote int) {
-		next = z.Scan(cursor, func(member []byte, score float64) {
+		next = zset.Of(v).Scan(cursor, func(member []byte, score float64) {
 			if met++; scan.Matches(member) {
 				var room [32]byte
 				c.Reply.Bulk(member)
@@ -55,22 +43,13 @@ func zScan(c *engine.Ctx) error {
 	})
 }
 
-func zRandMember(c *engine.Ctx) (err error) {
-	pick, counted, withScores := datatypes.Pick{Random: c.Engine.Random, Count: 1}, c.Argc() > 2, c.Argc() > 3
-	if counted {
-		pick.Count, pick.Repeats, err = args.RandomCount(c.Arg(2))
-	}
-	switch {
-	case err != nil:
+func zRandMember(c *engine.Ctx) error {
+	pick, withScores, err := collection.ParsePick(c, "withscores")
+	if err != nil {
 		return err
-	case withScores && (c.Argc() > 4 || !engine.Is(c.Arg(3), "withscores")):
-		return args.ErrSyntax
-	case withScores && pick.Count > math.MaxInt64/2:
-		return engine.Error("ERR value is out of range")
 	}
-
 	z, found, err := read(c, c.Arg(1))
-	s := shapeFor(c.Reply, withScores)
+	s, counted := shapeFor(c.Reply, withScores), c.Argc() > 2
 	switch {
 	case err != nil:
 		return err
