@@ -36,13 +36,21 @@ var (
 	ErrChunkTooBig = errors.New("ERR invalid chunk - Too big for current filter")
 )
 
+// Options returns RedisBloom's flags for the chain.
+func (c Chain) Options() uint32 {
+	if c.header().nonScaling {
+		return optionsUsual | optionNonScaling
+	}
+	return optionsUsual
+}
+
+// Bits returns the bits of the ith filter, in place.
+func (c Chain) Bits(i int) []byte { return c.bits(&c.Filters()[i]) }
+
 // Header describes all of the chain but its bits.
 func (c Chain) Header() []byte {
 	h := c.header()
-	chain := dumpedChain{int64(c.Len()), h.filters, optionsUsual, uint32(h.expansion)}
-	if h.nonScaling {
-		chain.Options |= optionNonScaling
-	}
+	chain := dumpedChain{int64(c.Len()), h.filters, c.Options(), uint32(h.expansion)}
 	// Append fails only for a type that has no fixed size.
 	b, _ := binary.Append(nil, binary.LittleEndian, chain)
 	for _, f := range c.Filters() {
