@@ -22,14 +22,14 @@ func (p Pick) Len(elements int) int {
 	return min(p.Count, elements)
 }
 
-// Independent reports whether each pick can be made without regard to the others.
-func (p Pick) Independent() bool { return p.Repeats || p.Count == 1 }
+// independent reports whether each pick can be made without regard to the others.
+func (p Pick) independent() bool { return p.Repeats || p.Count == 1 }
 
 // Indexes visits the indexes picked from so many elements. Unless the picks are independent,
 // they come in ascending order.
 func (p Pick) Indexes(elements int, visit func(index int)) {
 	wanted := p.Len(elements)
-	if p.Independent() {
+	if p.independent() {
 		for range wanted {
 			visit(p.Random.IntN(elements))
 		}
@@ -54,7 +54,7 @@ func (p Pick) Entries(t *hashtable.Table, visit func(entry arena.Ref)) {
 	const drawCost = 8
 
 	switch wanted, left := p.Len(t.Len()), t.Len(); {
-	case p.Independent():
+	case p.independent():
 		p.draw(t, wanted, visit)
 	case wanted*drawCost < left:
 		seen := make(map[arena.Ref]bool, wanted)

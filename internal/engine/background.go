@@ -11,7 +11,7 @@ type background struct {
 	paused               bool
 }
 
-// Maintain does one short slice of background work: removing expired keys, freeing flushed ones,
+// Maintain does one short slice of background work: removing what has expired, freeing garbage,
 // and returning memory to the system. It returns how long it can wait until the next call.
 func (e *Engine) Maintain() time.Duration {
 	e.mu.Lock()

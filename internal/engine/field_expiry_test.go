@@ -13,7 +13,6 @@ import (
 
 	"miniredisd/internal/clock"
 	"miniredisd/internal/engine"
-	"miniredisd/internal/invariants"
 )
 
 // large is more fields than the engine tidies as it opens a hash.
@@ -161,9 +160,6 @@ func TestABusyHashDoesNotHoldUpTheSweep(t *testing.T) {
 }
 
 func TestHashCommandsAllocateNothing(t *testing.T) {
-	if invariants.Enabled {
-		t.Skip("the checks allocate")
-	}
 	for _, size := range []int{3, large} {
 		r := newRig(t, 1)
 		r.do("HSETEX h " + fieldList("f", size))
@@ -172,9 +168,7 @@ func TestHashCommandsAllocateNothing(t *testing.T) {
 			"HRANDFIELD h", "HSCAN h 0", "HEXPIRE h 10 NX FIELDS 1 a", "HTTL h FIELDS 1 a", "HGETEX h EX 20 FIELDS 1 b",
 			"HSETEX h EX 30 FIELDS 1 c v", "HPERSIST h FIELDS 1 a", "HDEL h a",
 		} {
-			input, output := pipeline(request, request), make([]byte, 0, engine.ReplyQuota)
-			assert.NotContains(t, string(r.run(input, output)), "ERR")
-			assert.Zero(t, testing.AllocsPerRun(10, func() { r.run(input, output) }), request)
+			r.allocatesNothing(t, request, request)
 		}
 	}
 }

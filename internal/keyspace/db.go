@@ -39,8 +39,8 @@ func (db *DB) Index() int { return db.index }
 // Len returns the number of keys, with those that are due but not yet removed.
 func (db *DB) Len() int { return db.header.Len() }
 
-// Overhead returns the bytes that the table takes, apart from its entries.
-func (db *DB) Overhead() int { return db.table.Footprint() }
+// overhead returns the bytes that the table takes, apart from its entries.
+func (db *DB) overhead() int { return db.table.Footprint() }
 
 // Open makes k the key with a name and its hash, whether or not it exists. The name must stay
 // unchanged while k is in use. A guess from Guesses, or zero, may save searching the table.
@@ -103,7 +103,7 @@ func (db *DB) check() (int64, error) {
 	if err := db.table.Check(); err != nil {
 		return 0, err
 	}
-	size := int64(db.Overhead())
+	size := int64(db.overhead())
 	var deadlines deadlineTotals
 	var entry object.Object
 	expiringHashes := 0
