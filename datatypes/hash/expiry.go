@@ -59,11 +59,11 @@ func (h Hash) AllDue(now int64) bool {
 }
 
 // ExpireSome removes a bounded number of the fields that are due. Enough calls remove them all,
-// and then Earliest is at least now.
-func (h Hash) ExpireSome(now int64) (removed int) {
+// and then Earliest is at least now. It tells going the name of each.
+func (h Hash) ExpireSome(now int64, going func(field []byte)) (removed int) {
 	if h.isTable() {
 		t := h.table()
-		return t.expireSome(now)
+		return t.expireSome(now, going)
 	}
-	return h.pack().expire(now)
+	return h.expirePacked(now, going)
 }

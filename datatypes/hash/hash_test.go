@@ -112,11 +112,13 @@ func (m *machine) Wait(t *rapid.T) { m.now += rapid.Int64Range(1, 3000).Draw(t, 
 func (m *machine) Expire(t *rapid.T) {
 	living, removed := m.living(), 0
 	for m.hash.Earliest() < m.now {
-		removed += m.hash.ExpireSome(m.now)
+		removed += m.hash.ExpireSome(m.now, ignore)
 	}
 	require.Equal(t, len(m.model)-len(living), removed)
 	m.model = living
 }
+
+func ignore([]byte) {}
 
 func (m *machine) Pick(t *rapid.T) {
 	s := datatypes.Pick{
@@ -124,7 +126,7 @@ func (m *machine) Pick(t *rapid.T) {
 		Random: rand.New(rand.NewPCG(1, 2)),
 	}
 	living, picked, picks := m.living(), contents{}, 0
-	removed := m.hash.Pick(s, m.now, func(field, value []byte, deadline int64) {
+	removed := m.hash.Pick(s, m.now, ignore, func(field, value []byte, deadline int64) {
 		picked.add(field, value, deadline)
 		picks++
 	})
@@ -227,7 +229,7 @@ func TestLargeHashExpiresAndIsFreedInSteps(t *testing.T) {
 	for _, now := range []int64{start + 1, start + 20_000} {
 		before := h.Len()
 		for h.Earliest() < now {
-			require.Less(t, h.ExpireSome(now), n/8)
+			require.Less(t, h.ExpireSome(now, ignore), n/8)
 		}
 		require.Equal(t, before-n/4, h.Len())
 		require.NoError(t, h.Check())
@@ -254,7 +256,7 @@ func TestPickIsFairAmongDueFields(t *testing.T) {
 		for i := range 5 {
 			h.Set(numbered(living+i), nil, start, datatypes.PackLimits{})
 		}
-		h.Pick(pick, start+1, func(field, _ []byte, _ int64) { seen[string(field)]++ })
+		h.Pick(pick, start+1, ignore, func(field, _ []byte, _ int64) { seen[string(field)]++ })
 	}
 	require.Len(t, seen, living)
 	for _, times := range seen {

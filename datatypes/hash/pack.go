@@ -182,9 +182,16 @@ func (p pack) delete(field []byte) bool {
 	return at >= 0
 }
 
-func (p pack) expire(now int64) (removed int) {
+func (h Hash) expirePacked(now int64, going func(field []byte)) (removed int) {
+	p := h.pack()
 	_, body := p.Open()
-	if _, removed = p.before(body, now); removed > 0 {
+	size, removed := p.before(body, now)
+	for due := body[:size]; len(due) > 0; {
+		r, n := p.read(due)
+		going(r.field.Text(&h.v.Scratch[0]))
+		due = due[n:]
+	}
+	if removed > 0 {
 		p.Splice(0, removed*p.stride)
 	}
 	return removed

@@ -123,11 +123,12 @@ func (t *table) remove(hash uint64, ref arena.Ref) {
 }
 
 // expireSome removes what is due in one segment.
-func (t *table) expireSome(now int64) (removed int) {
+func (t *table) expireSome(now int64, going func(field []byte)) (removed int) {
 	var room [64]arena.Ref
 	var due []arena.Ref
 	t.head.sweepAt, due = t.Sweep(t.head.sweepAt, now, room[:0])
 	for _, ref := range due {
+		going(t.Key(ref))
 		t.remove(t.Hash(ref), ref)
 	}
 	if t.head.volatile > 0 {

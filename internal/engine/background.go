@@ -29,7 +29,13 @@ func (e *Engine) Maintain() time.Duration {
 			return 0
 		}
 	}
+	e.flushQuietly()
 	return e.background.nextTick.Sub(start)
+}
+
+// flushQuietly flushes what has expired, and anything that an earlier flush left.
+func (e *Engine) flushQuietly() {
+	_ = e.flushJournal() // No client waits on it, and the journal keeps it for the next try.
 }
 
 // SetMaintenance switches all background work on or off.
@@ -52,6 +58,7 @@ func (e *Engine) tick(now time.Time) {
 	b, stats := &e.background, &e.Stats
 	b.nextTick = now.Add(time.Second / time.Duration(e.Config().Hz))
 	b.sweep.running = true
+	e.flushQuietly() // A long sweep does not wait for its end.
 	stats.PeakMemory = max(stats.PeakMemory, e.Keyspace.Arena().Used())
 
 	if elapsed := now.Sub(b.lastSecond); elapsed >= time.Second {

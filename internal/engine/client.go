@@ -31,6 +31,7 @@ type Client struct {
 	reply   resp.Writer
 	waiting *waiter
 	closing bool
+	wrote   bool // since its last outcome
 }
 
 // Connect adds a client.
@@ -61,8 +62,10 @@ func (e *Engine) Disconnect(client *Client) {
 func (c *Client) canRun() bool { return c.waiting == nil && !c.closing && !c.engine.halted }
 
 func (c *Client) outcome(consumed int, output []byte) Outcome {
+	wrote := c.wrote
+	c.wrote = false
 	return Outcome{
-		Consumed: consumed, Output: output,
+		Consumed: consumed, Output: output, Wrote: wrote,
 		Blocked: c.waiting != nil, Close: c.closing || c.engine.halted, Overflow: c.reply.Overflowed(),
 	}
 }

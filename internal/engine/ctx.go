@@ -18,6 +18,9 @@ type Ctx struct {
 	// Now is when the batch began. Time stands still during a command, so that no key expires
 	// halfway through one.
 	Now clock.Reading
+	// Horizon is what deadlines are compared with to see if they have passed. It is Now.Expiry,
+	// except in a replay, where it is zero.
+	Horizon int64
 
 	args   [][]byte
 	access uint32 // Now, as an entry's access field records it
@@ -27,6 +30,11 @@ type Ctx struct {
 	drafts       []*Draft // likewise
 	drafted      int
 	needsCleanUp bool // a draft or a provisional key was made
+
+	journal         Journal // nil if there is none
+	wrote           bool    // the call has committed something, other than an expiry
+	forms, ownForms Forms   // the handler's and the engine's
+	replaying       bool
 
 	// Scratch space, kept so that using it allocates nothing.
 	refs   []arena.Ref
@@ -135,6 +143,9 @@ func (c *Ctx) IdleSeconds(o *object.Object) int {
 func (c *Ctx) ReadClock() {
 	c.Now = c.Engine.clock.Read()
 	c.access = uint32(c.Now.Expiry / 1000)
+	if !c.replaying {
+		c.Horizon = c.Now.Expiry
+	}
 }
 
 // lookup opens a key, deleting it first if it has expired.

@@ -58,14 +58,14 @@ func (c *Ctx) RandomKey() (name []byte, found bool) {
 
 // Flush empties a database. Its memory is freed in the background.
 func (c *Ctx) Flush(db *keyspace.DB) {
-	c.Engine.Stats.Changes += int64(db.Len())
+	c.changed(db.Len())
 	c.Engine.Keyspace.Flush(db)
 	c.Engine.waiters.DBChanged(db.Index())
 }
 
 // Swap exchanges the contents of two databases.
 func (c *Ctx) Swap(i, j int) {
-	c.Engine.Stats.Changes++
+	c.changed(1)
 	c.Engine.Keyspace.Swap(i, j)
 	c.Engine.waiters.DBChanged(i)
 	c.Engine.waiters.DBChanged(j)

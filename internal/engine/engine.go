@@ -7,6 +7,7 @@
 //   - A batch is the requests that one client has waiting, up to a few dozen (batch.go).
 //   - The context is what a handler sees: arguments, keys, the time and the reply (ctx.go).
 //   - To commit is to carry out everything that follows from a change to a key (key.go).
+//   - The journal is told of every write, in a form that can be run again (journal.go).
 //
 // # The path of a request
 //
@@ -78,6 +79,7 @@ type Engine struct {
 	waiters      blocking.Queues[*waiter]
 	lossWaiters  int // how many of them have OnLoss
 	background   background
+	journaling   journalState
 	halted       bool
 }
 

@@ -16,21 +16,21 @@ const tidyUpTo = 1024
 
 func (c *Ctx) isDue(o *object.Object) bool {
 	deadline := o.Deadline()
-	return deadline != object.NoDeadline && deadline < c.Now.Expiry
+	return deadline != object.NoDeadline && deadline < c.Horizon
 }
 
 // expireIfDue deletes a key whose deadline has passed, or else a small hash's fields whose have.
 func (k *Key) expireIfDue() {
 	if k.ctx.isDue(&k.Object) {
 		k.ctx.Engine.Stats.ExpiredKeys++
-		k.Delete("expired")
+		k.discard("expired")
 		return
 	}
-	for now := k.ctx.Now.Expiry; k.hasFieldsDue(now); {
+	for now := k.ctx.Horizon; k.hasFieldsDue(now); {
 		switch h := hash.Of(k.Value()); {
 		case h.AllDue(now): // Deleting the key takes no time, however large it is.
 			k.FieldsExpired(h.Len())
-			k.Delete("del")
+			k.discard("del")
 		case h.Len() <= tidyUpTo:
 			k.expireFields()
 		default:
@@ -39,13 +39,20 @@ func (k *Key) expireIfDue() {
 	}
 }
 
+// discard deletes a key that is due. Unlike Delete, it is no doing of the command's.
+func (k *Key) discard(event Event) {
+	k.recordExpiry()
+	k.Key.Delete()
+	k.commit(event)
+}
+
 func (k *Key) hasFieldsDue(now int64) bool {
 	return k.Exists() && k.FieldsExpire() && hash.Of(k.Value()).Earliest() < now
 }
 
 // expireFields removes a bounded number of expired fields.
 func (k *Key) expireFields() {
-	removed := hash.Of(k.Value()).ExpireSome(k.ctx.Now.Expiry)
+	removed := hash.Of(k.Value()).ExpireSome(k.ctx.Horizon, k.FieldExpiring)
 	k.FieldsExpired(removed)
 	if removed == 0 {
 		k.NoteFieldDeadlines()
@@ -56,6 +63,7 @@ func (k *Key) expireFields() {
 func (k *Key) FieldsExpired(n int) {
 	if n > 0 {
 		k.ctx.Engine.Stats.ExpiredFields += int64(n)
+		k.recordFieldExpiry()
 		k.commit("hexpired") // Expiring is no use of the key.
 	}
 }

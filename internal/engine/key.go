@@ -32,7 +32,14 @@ func (k *Key) Commit(event Event) {
 	if k.Exists() {
 		k.SetAccess(k.ctx.access)
 	}
+	k.ctx.changed(1)
 	k.commit(event)
+}
+
+// changed counts changes that the call has made. Expiry is not among them.
+func (c *Ctx) changed(n int) {
+	c.Engine.Stats.Changes += int64(n)
+	c.wrote = true
 }
 
 // CommitPart is Commit for the first part of a change that another Commit completes, such as the
@@ -43,7 +50,6 @@ func (k *Key) CommitPart(event Event) {
 }
 
 func (k *Key) commit(event Event) {
-	k.ctx.Engine.Stats.Changes++
 	k.provisional = false
 	k.notify(event)
 	if !k.Exists() || k.Type() == object.TypeString {
@@ -106,7 +112,7 @@ func (k *Key) CountRead() (found bool) {
 // SetString replaces the key, whatever it held, with a string and a deadline. If that has
 // passed, it deletes the key.
 func (k *Key) SetString(s object.String, deadline int64, event Event) {
-	if deadline != object.NoDeadline && deadline < k.ctx.Now.Expiry {
+	if deadline != object.NoDeadline && deadline < k.ctx.Horizon {
 		k.Delete("del")
 		return
 	}
@@ -157,7 +163,7 @@ func (k *Key) BuildString(length int, event Event, fill func(text []byte)) {
 
 // Expire gives a key that exists a deadline, or deletes it if that has passed.
 func (k *Key) Expire(deadline int64) {
-	if deadline <= k.ctx.Now.Expiry {
+	if deadline <= k.ctx.Horizon {
 		k.Delete("del")
 		return
 	}

@@ -13,6 +13,7 @@ type Outcome struct {
 	Output   []byte // the buffer that was given, with the replies appended
 	Blocked  bool   // run nothing more until Resume says otherwise
 	Close    bool   // run nothing more, and hang up once the output is sent
+	Wrote    bool   // the output acknowledges writes, which FlushJournal has yet to make safe
 	Overflow bool   // the replies passed the client's limit, and the last is incomplete
 }
 
@@ -72,10 +73,13 @@ func (c *Ctx) execute(command *Command) {
 func (c *Ctx) call(command *Command) (replied bool) {
 	stats := &c.Engine.Stats
 	stats.time(command)
-	c.Command = command
+	c.Command, c.wrote = command, false
 	start := c.Reply.Len()
 	err := command.Run(c)
 	c.CloseKeys()
+	if c.journal != nil {
+		c.RecordSoFar()
+	}
 
 	if err != nil {
 		c.Reply.Truncate(start)

@@ -13,7 +13,7 @@ import (
 func parseOffset(c *engine.Ctx, arg []byte, unit int64) (int, error) {
 	const most = math.MaxInt64 / 128 // keeps the end of any field from overflowing
 	n, ok := number.ParseInt(arg)
-	if !ok || n < 0 || n > most || n*unit/8 >= c.Engine.Config().ProtoMaxBulkLen {
+	if !ok || n < 0 || n > most || n*unit/8 >= c.MaxString() {
 		return 0, engine.Error("ERR bit offset is not an integer or out of range")
 	}
 	return int(n * unit), nil

@@ -67,7 +67,7 @@ func (e editor) expire(field []byte, deadline int64) (outcome int) {
 	return changed
 }
 
-func (e editor) hasPassed(deadline int64) bool { return deadline <= e.c.Now.Expiry }
+func (e editor) hasPassed(deadline int64) bool { return deadline <= e.c.Horizon }
 
 // expiryEvent names the change that expire makes.
 func (e editor) expiryEvent(deadline int64) engine.Event {

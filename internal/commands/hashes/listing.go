@@ -74,7 +74,7 @@ func hScan(c *engine.Ctx) error {
 		return err
 	}
 	return scan.Reply(c, func(cursor uint64) (next uint64, met, wrote int) {
-		next, met = hash.Of(v).Scan(cursor, c.Now.Expiry, func(field, value []byte, _ int64) {
+		next, met = hash.Of(v).Scan(cursor, c.Horizon, func(field, value []byte, _ int64) {
 			if scan.Matches(field) {
 				wrote += writeField(c, field, value, !scan.NoValues)
 			}
@@ -105,7 +105,7 @@ func hRandField(c *engine.Ctx) error {
 
 	start, elements := c.Reply.Len(), 0
 	if e.Exists() {
-		e.FieldsExpired(hash.Of(e.Value()).Pick(pick, c.Now.Expiry, func(field, value []byte, _ int64) {
+		e.FieldsExpired(hash.Of(e.Value()).Pick(pick, c.Horizon, e.FieldExpiring, func(field, value []byte, _ int64) {
 			if withValues && c.Reply.RESP3 {
 				c.Reply.Array(2)
 				elements-- // The two strings make one element.

@@ -18,7 +18,7 @@ type reader struct {
 
 func read(c *engine.Ctx) (reader, error) {
 	v, err := c.ReadCollection(c.Arg(1), object.TypeHash)
-	return reader{v, c.Now.Expiry}, err
+	return reader{v, c.Horizon}, err
 }
 
 func (r reader) get(field []byte) (value []byte, found bool) {
@@ -64,9 +64,10 @@ func (e editor) removeExpired(arguments [][]byte, step int) {
 	if !e.Exists() || !e.FieldsExpire() {
 		return
 	}
-	h, now, removed := hash.Of(e.Value()), e.c.Now.Expiry, 0
+	h, now, removed := hash.Of(e.Value()), e.c.Horizon, 0
 	for i := 0; i < len(arguments) && h.Earliest() < now; i += step {
 		if deadline, found := h.Deadline(arguments[i]); found && deadline < now {
+			e.FieldExpiring(arguments[i])
 			h.Delete(arguments[i])
 			removed++
 		}
@@ -78,7 +79,7 @@ func (e editor) reader() reader {
 	if !e.Exists() {
 		return reader{}
 	}
-	return reader{e.Value(), e.c.Now.Expiry}
+	return reader{e.Value(), e.c.Horizon}
 }
 
 // set stores fields and their values, creating the key if need be, and counts the new fields.

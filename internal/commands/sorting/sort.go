@@ -109,7 +109,7 @@ func (s *sorter) read(name, field []byte) (text []byte, found bool) {
 	if field == nil {
 		text, found, _ = s.c.ReadString(name)
 	} else if v, _ := s.c.ReadCollection(name, object.TypeHash); v != nil {
-		text, found = hash.Of(v).Get(field, s.c.Now.Expiry)
+		text, found = hash.Of(v).Get(field, s.c.Horizon)
 	}
 	return text, found
 }

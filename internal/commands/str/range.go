@@ -92,7 +92,7 @@ func appendText(c *engine.Ctx) error {
 
 // overwrite puts patch at an offset in the key's string, and replies with the string's length.
 func overwrite(c *engine.Ctx, key *engine.Key, offset int64, patch []byte, event engine.Event) error {
-	if offset > c.Engine.Config().ProtoMaxBulkLen-int64(len(patch)) {
+	if offset > c.MaxString()-int64(len(patch)) {
 		return engine.Error("ERR string exceeds maximum allowed size (proto-max-bulk-len)")
 	}
 	text := key.EditString(int(offset)+len(patch), event)
