@@ -86,17 +86,59 @@ func TestCLIPipeThenScan(t *testing.T) {
 	assert.Equal(t, distinct(inline), distinct(strings.Fields(matching)))
 }
 
+// startWithEveryType starts a server that has a small and a large key of each of Redis's types.
+func startWithEveryType(t *testing.T) *server {
+	t.Helper()
+	var input strings.Builder
+	for name, size := range map[string]int{"small": 2, "large": 1000} {
+		for i := range size {
+			for _, format := range []string{
+				"APPEND %[1]s:string x", "RPUSH %s:list e%d", "HSET %s:hash f%d v",
+				"SADD %s:set m%d", "ZADD %s:zset 1 m%d", "XADD %s:stream * f %d",
+			} {
+				fmt.Fprintf(&input, format+"\r\n", name, i)
+			}
+		}
+	}
+	s := startServer(t)
+	require.Contains(t, s.run(t, input.String(), "redis-cli", "--pipe"), "errors: 0,")
+	return s
+}
+
+func TestCLIFindsLargeKeys(t *testing.T) {
+	s := startWithEveryType(t)
+	byLength, byMemory := s.run(t, "", "redis-cli", "--bigkeys"), s.run(t, "", "redis-cli", "--memkeys")
+	client := s.client(t, 2)
+	for kind, unit := range map[string]string{
+		"string": "bytes", "list": "items", "hash": "fields", "set": "members", "zset": "members", "stream": "entries",
+	} {
+		key := "large:" + kind
+		bytes, err := client.MemoryUsage(t.Context(), key).Result()
+		require.NoError(t, err)
+		assert.GreaterOrEqual(t, bytes, int64(1000), key)
+		assert.Contains(t, byLength, fmt.Sprintf("%s found %q has 1000 %s\n", kind, key, unit))
+		assert.Contains(t, byLength, fmt.Sprintf("2 %ss with 1002 %s", kind, unit))
+		assert.Contains(t, byMemory, fmt.Sprintf("%s found %q has %d bytes\n", kind, key, bytes))
+	}
+}
+
+// TestBenchmark runs all of redis-benchmark's default tests.
 func TestBenchmark(t *testing.T) {
 	for _, pipeline := range []string{"1", "16"} {
 		t.Run("pipeline "+pipeline, func(t *testing.T) {
 			s := startServer(t)
-			report := s.run(t, "", "redis-benchmark", "-t", "ping,set,get,incr,mset", "-n", "1600", "-P", pipeline, "--csv")
+			report := s.run(t, "", "redis-benchmark", "-n", "1600", "-P", pipeline, "--csv")
 			var rows []string
 			for line := range strings.Lines(report) {
 				name, _, _ := strings.Cut(line, ",")
+				name, _, _ = strings.Cut(name, " (")
 				rows = append(rows, strings.Trim(name, `"`))
 			}
-			assert.Equal(t, []string{"test", "PING_INLINE", "PING_MBULK", "SET", "GET", "INCR", "MSET (10 keys)"}, rows)
+			assert.Equal(t, []string{
+				"test", "PING_INLINE", "PING_MBULK", "SET", "GET", "INCR", "LPUSH", "RPUSH", "LPOP", "RPOP",
+				"SADD", "HSET", "SPOP", "ZADD", "ZPOPMIN", "LPUSH", "LRANGE_100", "LRANGE_300", "LRANGE_500",
+				"LRANGE_600", "MSET", "XADD",
+			}, rows)
 
 			count, err := s.client(t, 2).Get(t.Context(), "counter:__rand_int__").Int()
 			require.NoError(t, err)

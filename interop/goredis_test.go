@@ -21,6 +21,8 @@ func TestGoRedis(t *testing.T) {
 		"pool":      goRedisPool,
 		"scan":      goRedisScan,
 		"command":   goRedisCommand,
+		"xinfo":     goRedisStreamInfo,
+		"consumer":  goRedisBlockingConsumer,
 	} {
 		for _, protocol := range []int{2, 3} {
 			t.Run(fmt.Sprintf("%s/resp%d", name, protocol), func(t *testing.T) {
