@@ -109,7 +109,7 @@ func (o *Object) EditText(length int) []byte {
 		room = sds.Roomy(length) // What has grown once will probably grow again.
 	}
 	text := o.resize(length, room)
-	clear(text[len(old):])
+	o.Value().Arena().Zero(text[len(old):])
 	return text
 }
 

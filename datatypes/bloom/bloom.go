@@ -109,7 +109,7 @@ func (c Chain) grow(capacity, errorRate float64) error {
 func (c Chain) push(f Filter) {
 	var block []byte
 	f.ref, block = c.v.Arena().Alloc(int(f.Bytes))
-	clear(block[:f.Bytes])
+	c.v.Arena().Zero(block[:f.Bytes])
 	c.v.Resize(c.Size()+arena.SizeOf[Filter](), c.Size())
 	h := c.header()
 	h.owned += int64(len(block))

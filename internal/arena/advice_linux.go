@@ -13,3 +13,10 @@ import "golang.org/x/sys/unix"
 func refuseHugePages(memory []byte) { _ = unix.Madvise(memory, unix.MADV_NOHUGEPAGE) }
 
 func discard(memory []byte) { _ = unix.Madvise(memory, unix.MADV_DONTNEED) }
+
+// zeroPages relies on private memory reading as zeros once it has been given up.
+func zeroPages(memory []byte) {
+	if unix.Madvise(memory, unix.MADV_DONTNEED) != nil {
+		clear(memory)
+	}
+}

@@ -131,6 +131,17 @@ func (a *Arena) Alloc(size int) (Ref, []byte) {
 	return ref, block
 }
 
+// Zero clears part of a block. Where the system can, a long part is not touched, so that a vast
+// bitmap or filter takes neither time nor memory until it is used.
+func (a *Arena) Zero(b []byte) {
+	const long = 4 << 20
+	if len(b) < long {
+		clear(b)
+		return
+	}
+	a.source.zero(b)
+}
+
 // Free gives a block back.
 func (a *Arena) Free(ref Ref) {
 	id, block := ref.page(), a.Bytes(ref)

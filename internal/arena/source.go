@@ -5,6 +5,8 @@ type source interface {
 	// take returns the memory for a page of a class that has the given number of pages already.
 	take(blockSize, pages int) span
 	give(span)
+	// zero clears a long stretch of a page.
+	zero([]byte)
 	age()
 	trim() (more bool)
 	close()
@@ -27,7 +29,8 @@ func (heapSource) take(blockSize, pages int) span {
 	return span{memory: make([]byte, max(size, blockSize))}
 }
 
-func (heapSource) give(span)  {}
-func (heapSource) age()       {}
-func (heapSource) trim() bool { return false }
-func (heapSource) close()     {}
+func (heapSource) give(span)     {}
+func (heapSource) zero(b []byte) { clear(b) }
+func (heapSource) age()          {}
+func (heapSource) trim() bool    { return false }
+func (heapSource) close()        {}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -99,6 +100,16 @@ func (m *mappedSource) letGo(index int) {
 func (m *mappedSource) give(s span) {
 	p := m.pools[len(s.memory)]
 	p.warm = append(p.warm, s)
+}
+
+// zero has the system do the clearing, a page at a time as each is first used.
+func (m *mappedSource) zero(b []byte) {
+	unit := os.Getpagesize()
+	start := int(-uintptr(unsafe.Pointer(&b[0])) % uintptr(unit))
+	end := start + (len(b)-start)/unit*unit
+	clear(b[:start])
+	zeroPages(b[start:end])
+	clear(b[end:])
 }
 
 func (m *mappedSource) age() {

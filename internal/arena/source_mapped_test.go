@@ -3,6 +3,7 @@
 package arena
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -38,5 +39,19 @@ func TestIdleMemoryGoesBackToTheSystem(t *testing.T) {
 		require.Equal(t, peak, mapped(), "pages that were just freed stay warm")
 		idle()
 		require.Equal(t, regionSize, mapped(), "only the region being cut remains")
+	}
+}
+
+func TestZeroClearsExactlyWhatItIsGiven(t *testing.T) {
+	const size = 5 << 20
+	a := New()
+	defer a.Close()
+	_, block := a.Alloc(size)
+	for _, margin := range []int{0, 1, 4096, 5000} {
+		copy(block, bytes.Repeat([]byte{1}, size))
+		part := block[margin : size-margin]
+		a.Zero(part)
+		require.Equal(t, len(part), bytes.Count(part, []byte{0}))
+		require.Equal(t, 2*margin, bytes.Count(block[:size], []byte{1}))
 	}
 }
