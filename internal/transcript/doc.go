@@ -52,7 +52,7 @@
 //	@close b                   hang up
 //	@flags --databases 4       start the server with these flags
 //	@only resp3                play the file in one protocol
-//	@by hand                   never record the file: its commands come from a module of Redis
+//	@by hand                   never record the file: Redis would need a module, or would not cope
 //
 // A busy machine can pause anywhere. Sleep only to get past a deadline, and give a key that must
 // stay alive many minutes.

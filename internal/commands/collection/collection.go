@@ -41,6 +41,8 @@ func OpenScan(c *engine.Ctx, t object.Type, kind args.ScanKind) (v *datatypes.Va
 // the size of the collection, so it needs its own limit.
 const maxRepeats = 10_000_000
 
+const errOutOfRange = engine.Error("ERR value is out of range")
+
 // ParsePick parses `key [count [keyword]]`, where a negative count allows repeats and the keyword
 // asks for pairs, such as fields with their values.
 func ParsePick(c *engine.Ctx, keyword string) (pick datatypes.Pick, pairs bool, err error) {
@@ -53,7 +55,20 @@ func ParsePick(c *engine.Ctx, keyword string) (pick datatypes.Pick, pairs bool, 
 	case count >= -maxRepeats && options.More():
 		err = args.ErrSyntax
 	case count < -maxRepeats, pairs && count > math.MaxInt64/2:
-		err = engine.Error("ERR value is out of range")
+		err = errOutOfRange
 	}
 	return datatypes.Pick{Random: c.Engine.Random, Count: int(max(count, -count)), Repeats: count < 0}, pairs, err
+}
+
+// maxRepeatedBytes bounds such a reply where the elements are long.
+const maxRepeatedBytes = 512 << 20
+
+// CheckRepeats refuses a pick from so many elements if its reply can be expected to be too long.
+// It asks for their total length only if there are more picks than elements, so that adding them
+// up costs less than the reply.
+func CheckRepeats(pick datatypes.Pick, elements int, totalLength func() int) error {
+	if pick.Len(elements) > elements && totalLength()/elements > maxRepeatedBytes/pick.Count {
+		return errOutOfRange
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package hashes
 
 import (
+	"miniredisd/datatypes"
 	"miniredisd/datatypes/hash"
 	"miniredisd/internal/commands/args"
 	"miniredisd/internal/commands/collection"
@@ -93,6 +94,20 @@ func writeField(c *engine.Ctx, field, value []byte, withValue bool) int {
 	return 2
 }
 
+// checkRepeats judges a pick by the fields that have not expired, since only those are picked.
+func checkRepeats(c *engine.Ctx, h hash.Hash, pick datatypes.Pick, withValues bool) error {
+	return collection.CheckRepeats(pick, h.Len(), func() int {
+		total, living := 0, 0
+		h.Each(c.Horizon, func(field, value []byte, _ int64) {
+			living++
+			if total += len(field); withValues {
+				total += len(value)
+			}
+		})
+		return total / max(living, 1) * h.Len()
+	})
+}
+
 func hRandField(c *engine.Ctx) error {
 	pick, withValues, err := collection.ParsePick(c, "withvalues")
 	if err != nil {
@@ -105,7 +120,11 @@ func hRandField(c *engine.Ctx) error {
 
 	start, elements := c.Reply.Len(), 0
 	if e.Exists() {
-		e.FieldsExpired(hash.Of(e.Value()).Pick(pick, c.Horizon, e.FieldExpiring, func(field, value []byte, _ int64) {
+		h := hash.Of(e.Value())
+		if err := checkRepeats(c, h, pick, withValues); err != nil {
+			return err
+		}
+		e.FieldsExpired(h.Pick(pick, c.Horizon, e.FieldExpiring, func(field, value []byte, _ int64) {
 			if withValues && c.Reply.RESP3 {
 				c.Reply.Array(2)
 				elements-- // The two strings make one element.

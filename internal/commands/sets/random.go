@@ -77,7 +77,16 @@ func sRandMember(c *engine.Ctx) error {
 	case v == nil:
 		return c.Reply.Null()
 	case counted:
-		c.Reply.Array(pick.Len(set.Of(v).Len()))
+		s := set.Of(v)
+		if err := collection.CheckRepeats(pick, s.Len(), func() (total int) {
+			for member := range s.All() {
+				total += len(member)
+			}
+			return total
+		}); err != nil {
+			return err
+		}
+		c.Reply.Array(pick.Len(s.Len()))
 	}
 	set.Of(v).Pick(pick, func(member []byte) { c.Reply.Bulk(member) })
 	return nil

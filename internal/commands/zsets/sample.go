@@ -58,6 +58,14 @@ func zRandMember(c *engine.Ctx) error {
 	case !found:
 		return c.Reply.Null()
 	case counted:
+		if err := collection.CheckRepeats(pick, z.Len(), func() (total int) {
+			for member := range z.All() {
+				total += len(member)
+			}
+			return total
+		}); err != nil {
+			return err
+		}
 		s.begin(c.Reply, pick.Len(z.Len()))
 	}
 	z.Pick(pick, func(member []byte, score float64) { s.write(c.Reply, member, score) })
