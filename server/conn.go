@@ -2,9 +2,11 @@ package server
 
 import (
 	"bytes"
+	"fmt"
 	"time"
 
 	"miniredisd/internal/engine"
+	"miniredisd/internal/resp"
 )
 
 const (
@@ -39,6 +41,7 @@ type conn struct {
 	input   *bytes.Buffer // received but not yet run; nil if there is none
 	unrun   bool          // input may hold whole requests, which the last turn did not get to
 	output  replyQueue
+	wrote   bool // the last turn's replies acknowledge writes
 	blocked bool // a command is waiting. Input is still read, in order to see its end.
 
 	lastSent  time.Time // when the backlog began, or last shrank
@@ -72,7 +75,7 @@ func (c *conn) finished() bool { return c.client == nil }
 // run runs the requests that were held back and those in data, until their replies reach the
 // quota. It appends the replies to buffer, which must be empty.
 func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
-	if c.finished() {
+	if c.wrote = false; c.finished() {
 		return buffer
 	}
 	traffic := &c.server.engine.Stats.Traffic
@@ -86,10 +89,12 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 	consumed, outcome := 0, engine.Outcome{Output: buffer}
 	if c.blocked {
 		outcome = c.server.engine.Resume(c.client, buffer)
+		c.wrote = outcome.Wrote
 	}
 	for !outcome.Close && !outcome.Blocked && len(outcome.Output) < engine.ReplyQuota && batch.Parse(c.client, data[consumed:]) {
 		outcome = c.server.engine.Run(c.client, batch, outcome.Output)
 		consumed += outcome.Consumed
+		c.wrote = c.wrote || outcome.Wrote
 	}
 	replies, c.blocked = outcome.Output, outcome.Blocked
 	if len(data) > maxReused {
@@ -110,6 +115,19 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 		c.finish()
 	}
 	return replies
+}
+
+// confirm returns what to send for a turn, given the result of flushing the journal after it. A
+// write that is not in the journal must not be acknowledged. Nor can it be taken back, so an error
+// for it alone would be untrue: the client gets one error for the whole turn, and is hung up on.
+func (c *conn) confirm(replies []byte, flushErr error) []byte {
+	if flushErr == nil || !c.wrote {
+		return replies
+	}
+	c.finish()
+	var w resp.Writer
+	w.Fail(fmt.Errorf("MISCONF Errors writing to the AOF file: %w", flushErr))
+	return w.Swap(nil)
 }
 
 // makeRoom grows the buffer of a large request that is about to overflow it. Doubling would copy

@@ -61,7 +61,8 @@ func (l *loop) serve(c *loopConn, readable, writable bool) {
 	}
 }
 
-// playRound runs the requests of the connections that have been entered, and sends the replies.
+// playRound runs the requests of the connections that have been entered, flushes the journal
+// once for them all, and sends the replies.
 func (l *loop) playRound() {
 	sent, used := 0, 0
 	for i := range l.round {
@@ -70,8 +71,9 @@ func (l *loop) playRound() {
 		if used += len(t.replies); used < roundBytes && i < len(l.round)-1 {
 			continue
 		}
+		err := l.server.engine.FlushJournal()
 		for _, t := range l.round[sent : i+1] {
-			t.conn.send(t.replies)
+			t.conn.send(t.conn.confirm(t.replies, err))
 			l.settle(t.conn)
 		}
 		sent, used = i+1, 0

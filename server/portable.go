@@ -150,8 +150,9 @@ func (c *portableConn) step(data []byte) (wait time.Duration, unrun, finished bo
 	defer c.mu.Unlock()
 	if len(data) > 0 || c.blocked || c.unrun && c.holdOff() == 0 {
 		borrowed := c.server.scratches.get()
+		round := c.server.rounds.join(c.server.engine)
 		replies := c.run(&borrowed.batch, data, borrowed.replies[:0])
-		c.queue(replies)
+		c.queue(c.confirm(replies, round.leave(c.server.engine)))
 		if cap(replies) <= maxReused {
 			borrowed.replies = replies
 		}

@@ -55,6 +55,7 @@ type Server struct {
 	addr      string
 	buffers   bufferPool
 	scratches pool[scratch]
+	rounds    rounds
 	patience  time.Duration
 
 	stopping context.Context

@@ -28,11 +28,14 @@ type Key struct {
 }
 
 // Commit carries out everything that follows from a change to the key.
-func (k *Key) Commit(event Event) {
+func (k *Key) Commit(event Event) { k.CommitMany(event, 1) }
+
+// CommitMany is Commit for a change to so many elements. Save points count each of them.
+func (k *Key) CommitMany(event Event, elements int) {
 	if k.Exists() {
 		k.SetAccess(k.ctx.access)
 	}
-	k.ctx.changed(1)
+	k.ctx.changed(elements)
 	k.commit(event)
 }
 
@@ -44,10 +47,7 @@ func (c *Ctx) changed(n int) {
 
 // CommitPart is Commit for the first part of a change that another Commit completes, such as the
 // push of an LMOVE. The two count as one change.
-func (k *Key) CommitPart(event Event) {
-	k.Commit(event)
-	k.ctx.Engine.Stats.Changes--
-}
+func (k *Key) CommitPart(event Event) { k.CommitMany(event, 0) }
 
 func (k *Key) commit(event Event) {
 	k.provisional = false

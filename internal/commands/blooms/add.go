@@ -61,6 +61,9 @@ func reserve(c *engine.Ctx) error {
 		return err
 	}
 	key.Commit(engine.NoEvent)
+	if c.Logging() && !shape.NonScaling { // The default expansion may change.
+		c.Log("BF.RESERVE").Args(c.Args(1)[:3]...).Word("EXPANSION").Int(shape.Expansion)
+	}
 	return c.Reply.OK()
 }
 
@@ -169,6 +172,9 @@ func (in insertion) run(c *engine.Ctx) error {
 		if err := bloom.Of(key.OrCreate()).Reserve(in.shape); err != nil {
 			return err
 		}
+		if c.Logging() {
+			in.logCreation(c)
+		}
 	}
 
 	// An item that finds no room ends the reply, with its error as the last element.
@@ -191,4 +197,14 @@ func (in insertion) run(c *engine.Ctx) error {
 	}
 	c.Reply.Prepend(start, func() { c.Reply.Array(answered) })
 	return nil
+}
+
+// logCreation gives a form with the whole shape of the new filter, since the defaults may change.
+func (in insertion) logCreation(c *engine.Ctx) {
+	form := c.Log("BF.INSERT").Args(c.Arg(1)).Word("CAPACITY").Int(in.shape.Capacity)
+	form.Word("ERROR").Double(in.shape.ErrorRate).Word("EXPANSION").Int(in.shape.Expansion)
+	if in.shape.NonScaling {
+		form.Word("NONSCALING")
+	}
+	form.Word("ITEMS").Args(in.items...)
 }

@@ -62,6 +62,17 @@ func parseMultiPop(options args.Options, first, second string) (p Pop, err error
 	return p, nil
 }
 
+// Log gives the form of a pop that has found its key: a plain command, such as LPOP, that neither
+// searches nor waits.
+func (p Pop) Log(c *engine.Ctx, command string, key *engine.Key) {
+	if !c.Logging() {
+		return
+	}
+	if form := c.Log(command).Args(key.Name()); p.Count > 1 {
+		form.Int(int64(p.Count))
+	}
+}
+
 // Run opens the first key that exists, and has take reply. If none does, a blocking command waits,
 // and any other replies with a null array.
 func (p Pop) Run(c *engine.Ctx, t object.Type, take func(key *engine.Key) error) error {

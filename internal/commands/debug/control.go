@@ -99,8 +99,10 @@ func populate(c *engine.Ctx) error {
 		}
 		if key := c.Write(name); !key.Exists() {
 			key.SetString(object.Text(value), object.NoDeadline, "set")
+			key.LogString()
 		}
 		c.CloseKeys()
+		c.RecordSoFar()
 	}
 	return c.Reply.OK()
 }

@@ -57,17 +57,25 @@ func geoAdd(c *engine.Ctx) error {
 	if err != nil {
 		return err
 	}
-	z, count, changed := zset.Of(key.OrCreate()), 0, false
+	z, count, changed := zset.Of(key.OrCreate()), 0, 0
 	z.Expect(len(scores), zsets.Limits(c))
+	var form *engine.Forms
+	if c.Logging() {
+		form = c.Log("ZADD").Args(key.Name())
+	}
 	for i, score := range scores {
 		_, outcome := z.Add(places[3*i+2], score, options, zsets.Limits(c))
-		changed = changed || outcome.Changed()
+		if outcome.Changed() {
+			if changed++; form != nil {
+				form.Double(score).Args(places[3*i+2])
+			}
+		}
 		if outcome == zset.Added || countMoved && outcome == zset.Updated {
 			count++
 		}
 	}
-	if changed {
-		key.Commit("zadd")
+	if changed > 0 {
+		key.CommitMany("zadd", changed)
 	}
 	return c.Reply.Int(count)
 }

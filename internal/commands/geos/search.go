@@ -160,12 +160,29 @@ func (q *query) store(c *engine.Ctx, hits []geo.Hit, event engine.Event) error {
 	draft := c.NewDraft(object.TypeZSet)
 	result := zset.Of(draft.Value())
 	result.Expect(len(hits), zsets.Limits(c))
+	form := q.logStore(c, len(hits))
 	for _, hit := range hits {
 		if q.storesDist {
 			hit.Score = hit.Distance / q.unit
 		}
-		result.Add(hit.Member.Text(&digits), hit.Score, zset.Options{}, zsets.Limits(c))
+		member := hit.Member.Text(&digits)
+		result.Add(member, hit.Score, zset.Options{}, zsets.Limits(c))
+		if form != nil {
+			form.Double(hit.Score).Copy(member)
+		}
 	}
 	c.Write(q.destination).Store(draft, event)
 	return c.Reply.Int(len(hits))
+}
+
+// logStore records the result in place of the request, since another server may pick other members
+// for a COUNT, or round distances otherwise. It returns the form to add the members to, if any.
+func (q *query) logStore(c *engine.Ctx, members int) *engine.Forms {
+	if !c.Logging() {
+		return nil
+	}
+	if c.Log("DEL").Args(q.destination); members == 0 {
+		return nil
+	}
+	return c.Log("ZADD").Args(q.destination)
 }

@@ -41,6 +41,7 @@ func hGetDel(c *engine.Ctx) error {
 		anyDeleted = e.delete(field) || anyDeleted
 	}
 	e.commitIf(anyDeleted, "hdel")
+	e.logDelete(fields, fieldsAlone)
 	return nil
 }
 
@@ -115,6 +116,11 @@ func hGetEx(c *engine.Ctx) error {
 	}
 	e.commitIf(expired, e.expiryEvent(life.deadline))
 	e.commitIf(persisted, "hpersist")
+	if expired {
+		e.logDeadline(fields, fieldsAlone, life.deadline)
+	} else if persisted {
+		e.logDeadline(fields, fieldsAlone, hash.Never)
+	}
 	return nil
 }
 
@@ -175,12 +181,17 @@ func hSetEx(c *engine.Ctx) error {
 		e.set(o.pairs, hash.Never)
 	}
 	e.Commit("hset")
+	e.logSet(o.pairs)
+	if o.byKeyword {
+		e.logKeptDeadlines(o.pairs)
+	}
 	if o.timed {
 		e.allowDeadlines()
 		for i := 0; i < len(o.pairs) && e.hasPassed(o.deadline); i += 2 {
 			e.delete(o.pairs[i])
 		}
 		e.Commit(e.expiryEvent(o.deadline))
+		e.logDeadline(o.pairs, fieldsAndValues, o.deadline)
 	}
 	return c.Reply.Flag(true)
 }

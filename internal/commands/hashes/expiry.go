@@ -94,7 +94,8 @@ func hExpire(c *engine.Ctx, unit args.TimeUnit) error {
 	e.removeExpired(fields, fieldsAlone)
 	e.allowDeadlines()
 	c.Reply.Array(len(fields))
-	anyChanged := false
+	var room [16][]byte
+	affected := room[:0]
 	for _, field := range fields {
 		old, found := e.reader().deadline(field)
 		if old == hash.Never {
@@ -107,10 +108,11 @@ func hExpire(c *engine.Ctx, unit args.TimeUnit) error {
 			c.Reply.Int(refused)
 		default:
 			c.Reply.Int(e.expire(field, deadline))
-			anyChanged = true
+			affected = append(affected, field)
 		}
 	}
-	e.commitIf(anyChanged, e.expiryEvent(deadline))
+	e.commitIf(len(affected) > 0, e.expiryEvent(deadline))
+	e.logDeadline(affected, fieldsAlone, deadline)
 	return nil
 }
 

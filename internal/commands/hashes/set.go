@@ -146,6 +146,10 @@ func hIncrByFloat(c *engine.Ctx) error {
 	result := sum.Append(room[:0])
 	e.set([][]byte{c.Arg(2), result}, hash.Keep)
 	e.Commit("hincrbyfloat")
+	if c.Logging() { // Another machine might round the sum differently.
+		e.logFields("HSET").Args(c.Arg(2)).Copy(result)
+		e.logKeptDeadlines(c.Args(2))
+	}
 	return c.Reply.Bulk(result)
 }
 

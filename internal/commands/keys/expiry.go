@@ -58,6 +58,7 @@ func expire(c *engine.Ctx, unit args.TimeUnit) error {
 		return c.Reply.Flag(false)
 	}
 	key.Expire(deadline)
+	key.LogDeadline()
 	return c.Reply.Flag(true)
 }
 

@@ -56,6 +56,9 @@ func blockingMove(c *engine.Ctx, from, to list.End) error {
 	if err != nil {
 		return err
 	}
+	if c.Logging() { // The command that does not wait has the same name but for the B, and no timeout.
+		c.Log(c.Command.Name[1:]).Args(c.Args(1)[:c.Argc()-2]...)
+	}
 	return moveOr(c, from, to, func() error {
 		return c.Block(engine.Wait{Keys: c.Args(1)[:1], Type: object.TypeList, Timeout: timeout})
 	})

@@ -86,6 +86,7 @@ func blockingPop(c *engine.Ctx, end list.End) error {
 	return request.Run(c, object.TypeList, func(key *engine.Key) error {
 		c.Reply.Array(2)
 		c.Reply.Bulk(key.Name())
+		request.Log(c, string(popEvent(end)), key)
 		return takeOne(c, key, end)
 	})
 }
@@ -102,6 +103,7 @@ func multiPop(c *engine.Ctx) error {
 	return request.Run(c, object.TypeList, func(key *engine.Key) error {
 		c.Reply.Array(2)
 		c.Reply.Bulk(key.Name())
+		request.Log(c, string(popEvent(end)), key)
 		return takeMany(c, key, end, request.Count)
 	})
 }

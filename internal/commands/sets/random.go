@@ -50,12 +50,22 @@ func sPop(c *engine.Ctx) (err error) {
 		err = replyWithAll(c, s)
 		key.Commit("spop")
 		key.Delete("del")
+		key.LogDeleted()
 		return err
 	}
 	if counted {
 		c.Reply.Set(int(count))
 	}
-	s.Pop(c.Engine.Random, int(count), func(member []byte) { c.Reply.Bulk(member) })
+	var form *engine.Forms
+	if c.Logging() {
+		form = c.Log("SREM").Args(key.Name())
+	}
+	s.Pop(c.Engine.Random, int(count), func(member []byte) {
+		c.Reply.Bulk(member)
+		if form != nil {
+			form.Copy(member)
+		}
+	})
 	key.Commit("spop")
 	return nil
 }

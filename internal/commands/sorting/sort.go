@@ -86,7 +86,24 @@ func (s *sorter) storeResults(n int) error {
 		start = end
 	}
 	s.c.Write(s.destination).Store(draft, "sortstore")
+	if s.c.Logging() {
+		s.logResults(results, ends)
+	}
 	return s.c.Reply.Int(n)
+}
+
+// logResults records the result in place of the request. Ties may fall in the order of a set,
+// which differs from run to run, and a replay would see fields that have expired.
+func (s *sorter) logResults(results []byte, ends []int) {
+	s.c.Log("DEL").Args(s.destination)
+	if len(ends) == 0 {
+		return
+	}
+	form, start := s.c.Log("RPUSH").Args(s.destination), 0
+	for _, end := range ends {
+		form.Args(results[start:end])
+		start = end
+	}
 }
 
 // follow returns the string that a pattern finds for an element, valid until the next call.

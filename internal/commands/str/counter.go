@@ -100,5 +100,6 @@ func incrByFloat(c *engine.Ctx) error {
 	var room [48]byte
 	text := sum.Append(room[:0])
 	key.UpdateString(object.Text(text), "incrbyfloat")
+	key.LogString() // Another machine might round the sum differently.
 	return c.Reply.Bulk(text)
 }

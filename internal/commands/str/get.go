@@ -55,6 +55,7 @@ func getDel(c *engine.Ctx) error {
 		return err
 	}
 	key.Delete("del")
+	key.LogDeleted()
 	return nil
 }
 
@@ -83,6 +84,7 @@ func getEx(c *engine.Ctx) error {
 		}
 		key.Expire(deadline)
 	}
+	key.LogDeadline()
 	return nil
 }
 

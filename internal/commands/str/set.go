@@ -123,6 +123,9 @@ func (o *setOptions) set(c *engine.Ctx, value []byte) (err error) {
 	} else {
 		key.SetString(object.Compact(value), deadline, "set")
 	}
+	if o.expiry.Given() || o.get {
+		key.LogString()
+	}
 	return nil
 }
 

@@ -32,6 +32,7 @@ func claimCommands() []engine.Command {
 // A claim is the terms on which entries change hands.
 type claim struct {
 	consumer     stream.Consumer
+	log          groupLog
 	now, minIdle int64
 	time         int64 // to record as that of their delivery
 	deliveries   int64 // to record, unless negative
@@ -58,6 +59,7 @@ func (cl *claim) take(w *resp.Writer, p stream.Pending, e stream.Entry) {
 		p.Deliveries++
 	}
 	g.SetPending(p)
+	cl.log.pending(p)
 	cl.consumer.Activity().Active = cl.now
 	if cl.justID {
 		writeID(w, p.ID)
@@ -123,10 +125,12 @@ func xclaim(c *engine.Ctx) error {
 		return err
 	}
 
+	cl.log = groupLog{c, key.Name(), g}
 	changed := false
 	if at := g.Position(); at.LastID.Less(lastID) {
 		at.LastID, changed = lastID, true
 		g.SetPosition(at)
+		cl.log.position()
 	}
 	cl.consumer = attend(c, key, g, c.Arg(3))
 	claimed := c.Reply.OpenArray()
@@ -135,6 +139,7 @@ func xclaim(c *engine.Ctx) error {
 		switch p, pending := g.Pending(id); {
 		case pending && !exists:
 			g.Ack(id)
+			cl.log.dropped(id)
 		case pending && cl.isDue(p):
 			cl.take(claimed.Next(), p, e)
 		case !pending && exists && force:
@@ -186,7 +191,7 @@ func xautoclaim(c *engine.Ctx) error {
 		return err
 	}
 
-	cl.consumer = attend(c, key, g, c.Arg(3))
+	cl.consumer, cl.log = attend(c, key, g, c.Arg(3)), groupLog{c, key.Name(), g}
 	w, start := c.Reply, c.Reply.Len()
 	claimed, gone := w.OpenArray(), new(idRoom)[:0]
 	var cursor stream.ID
@@ -214,6 +219,7 @@ func xautoclaim(c *engine.Ctx) error {
 	w.Array(len(gone))
 	for _, id := range gone {
 		g.Ack(id)
+		cl.log.dropped(id)
 		writeID(w, id)
 	}
 	if left < limit {

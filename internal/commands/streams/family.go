@@ -52,6 +52,7 @@ func attend(c *engine.Ctx, key *engine.Key, g stream.Group, name []byte) stream.
 	if !found {
 		consumer = g.AddConsumer(name, now(c))
 		key.Commit("xgroup-createconsumer")
+		groupLog{c, key.Name(), g}.consumer(name)
 	}
 	consumer.Activity().Seen = now(c)
 	return consumer

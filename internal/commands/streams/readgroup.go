@@ -28,11 +28,12 @@ func xreadgroup(c *engine.Ctx) error {
 			return err
 		}
 		consumer := attend(c, source.key, source.group, request.consumer)
+		log := groupLog{c, name, source.group}
 		var delivered int64
 		if source.after != stream.MaxID() {
-			delivered = request.redeliver(reply.next(name), consumer, source.after, now(c))
+			delivered = request.redeliver(reply.next(name), log, consumer, source.after, now(c))
 		} else if source.group.Position().LastID.Less(source.group.Stream().Last()) {
-			delivered = request.deliver(reply.next(name), consumer, now(c))
+			delivered = request.deliver(reply.next(name), log, consumer, now(c))
 		}
 		if delivered > 0 {
 			source.key.Commit(engine.NoEvent)
@@ -74,22 +75,25 @@ func (r *readRequest) open(c *engine.Ctx, i int) (source groupSource, err error)
 }
 
 // deliver gives a consumer entries that its group has not read, and returns how many.
-func (r *readRequest) deliver(w *resp.Writer, consumer stream.Consumer, now int64) int64 {
+func (r *readRequest) deliver(w *resp.Writer, log groupLog, consumer stream.Consumer, now int64) int64 {
 	g, entries := consumer.Group(), openPage(w, r.limit)
 	g.Advance(func(e stream.Entry) bool {
 		writeEntry(entries.next(), g.Stream(), e)
 		if !r.noAck {
-			g.SetPending(stream.Pending{ID: e.ID, Owner: consumer, Time: now, Deliveries: 1})
+			p := stream.Pending{ID: e.ID, Owner: consumer, Time: now, Deliveries: 1}
+			g.SetPending(p)
+			log.pending(p)
 			consumer.Activity().Active = now
 		}
 		return entries.hasRoom()
 	})
+	log.position()
 	entries.Close()
 	return entries.count
 }
 
 // redeliver gives a consumer its own pending entries again, and returns how many still exist.
-func (r *readRequest) redeliver(w *resp.Writer, consumer stream.Consumer, after stream.ID, now int64) (delivered int64) {
+func (r *readRequest) redeliver(w *resp.Writer, log groupLog, consumer stream.Consumer, after stream.ID, now int64) (delivered int64) {
 	g, entries := consumer.Group(), openPage(w, r.limit)
 	from, _ := after.Next()
 	consumer.AscendPending(from, func(p stream.Pending) bool {
@@ -98,6 +102,7 @@ func (r *readRequest) redeliver(w *resp.Writer, consumer stream.Consumer, after 
 			p.Time = now
 			p.Deliveries++
 			g.SetPending(p)
+			log.pending(p)
 			delivered++
 		} else {
 			entries.next().Array(2)

@@ -128,7 +128,14 @@ func xadd(c *engine.Ctx) error {
 	config := c.Engine.Config()
 	s.Add(id, request.fields, stream.NodeLimits{Entries: config.StreamNodeMaxEntries, Bytes: config.StreamNodeMaxBytes})
 	key.Commit("xadd")
-	request.trim.apply(key)
+	trimmed := request.trim.apply(key) > 0
+	if c.Logging() {
+		form := c.Log("XADD").Args(key.Name())
+		if trimmed {
+			logTrim(form, key)
+		}
+		addID(form, id).Args(request.fields...)
+	}
 	writeID(c.Reply, id)
 	return nil
 }
@@ -149,7 +156,11 @@ func xtrim(c *engine.Ctx) error {
 	if err != nil {
 		return err
 	}
-	return c.Reply.Int(trim.apply(key))
+	removed := trim.apply(key)
+	if removed > 0 && c.Logging() {
+		logTrim(c.Log("XTRIM").Args(key.Name()), key)
+	}
+	return c.Reply.Int(removed)
 }
 
 func xdel(c *engine.Ctx) error {

@@ -86,6 +86,7 @@ func throttle(c *engine.Ctx) error {
 	if verdict.Level != level {
 		emptyAt := now + int64(verdict.Level)
 		key.SetString(object.Int(emptyAt), c.Now.ToExpiry(emptyAt/int64(time.Millisecond)), "set")
+		key.LogString()
 	}
 
 	c.Reply.Array(5)

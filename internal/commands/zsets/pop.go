@@ -65,12 +65,16 @@ func (e end) take(c *engine.Ctx, key *engine.Key, span zset.Span, s shape) error
 	for member, score := range zset.Of(key.Value()).Range(span, e == highest) {
 		s.write(c.Reply, member, score)
 	}
-	event := engine.Event("zpopmin")
-	if e == highest {
-		event = "zpopmax"
-	}
-	removeSpan(key, span, event)
+	removeSpan(key, span, engine.Event(e.command()))
 	return nil
+}
+
+// command names the plain command that pops from this end.
+func (e end) command() string {
+	if e == highest {
+		return "zpopmax"
+	}
+	return "zpopmin"
 }
 
 func (e end) pop(c *engine.Ctx) (err error) {
@@ -104,6 +108,7 @@ func (e end) popOrWait(c *engine.Ctx) error {
 	return request.Run(c, object.TypeZSet, func(key *engine.Key) error {
 		c.Reply.Array(3)
 		c.Reply.Bulk(key.Name())
+		request.Log(c, e.command(), key)
 		return e.take(c, key, e.span(key, 1), flat)
 	})
 }
@@ -119,6 +124,7 @@ func multiPop(c *engine.Ctx) error {
 		c.Reply.Array(2)
 		c.Reply.Bulk(key.Name())
 		nested.begin(c.Reply, span.Len())
+		request.Log(c, e.command(), key)
 		return e.take(c, key, span, nested)
 	})
 }
