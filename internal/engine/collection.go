@@ -68,13 +68,16 @@ func (d *Draft) Value() *datatypes.Value { return d.entry.Value() }
 
 // Store replaces the key, whatever it held, with a draft and no deadline. If the draft is empty
 // it deletes the key. Any other handle on the key is void afterwards, and so is the draft.
-func (k *Key) Store(d *Draft, event Event) {
+func (k *Key) Store(d *Draft, event Event) { k.StoreMany(d, event, 1) }
+
+// StoreMany is Store that counts as so many changes, as CommitMany does.
+func (k *Key) StoreMany(d *Draft, event Event, elements int) {
 	if d.entry.Collection().Spent() {
 		k.Delete("del")
 		return
 	}
 	k.Take(&d.entry)
-	k.Commit(event)
+	k.CommitMany(event, elements)
 }
 
 // cleanUp removes the keys that were never committed and the drafts that were never stored.

@@ -200,6 +200,6 @@ func (k *Key) CopyFrom(source *object.Object, event Event) {
 // MoveFrom replaces the key with another, which ceases to exist.
 func (k *Key) MoveFrom(source *Key, sourceEvent, event Event) {
 	k.Key.MoveFrom(&source.Key)
-	source.Commit(sourceEvent)
+	source.CommitPart(sourceEvent)
 	k.Commit(event)
 }

@@ -171,7 +171,7 @@ func (q *query) store(c *engine.Ctx, hits []geo.Hit, event engine.Event) error {
 			form.Double(hit.Score).Copy(member)
 		}
 	}
-	c.Write(q.destination).Store(draft, event)
+	c.Write(q.destination).StoreMany(draft, event, len(hits))
 	return c.Reply.Int(len(hits))
 }
 

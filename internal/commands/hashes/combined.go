@@ -35,12 +35,14 @@ func hGetDel(c *engine.Ctx) error {
 		return err
 	}
 	c.Reply.Array(len(fields))
-	anyDeleted := false
+	removed := 0
 	for _, field := range fields {
 		c.Reply.BulkOrNull(e.reader().get(field))
-		anyDeleted = e.delete(field) || anyDeleted
+		if e.delete(field) {
+			removed++
+		}
 	}
-	e.commitIf(anyDeleted, "hdel")
+	e.commitIfAny(removed, "hdel")
 	e.logDelete(fields, fieldsAlone)
 	return nil
 }
@@ -103,22 +105,22 @@ func hGetEx(c *engine.Ctx) error {
 		e.allowDeadlines()
 	}
 	c.Reply.Array(len(fields))
-	expired, persisted := false, false
+	expired, persisted := 0, 0
 	for _, field := range fields {
 		value, found := e.reader().get(field)
 		c.Reply.BulkOrNull(value, found)
 		if found && life.timed {
 			e.expire(field, life.deadline)
-			expired = true
+			expired++
 		} else if life.byKeyword && e.persist(field) == changed {
-			persisted = true
+			persisted++
 		}
 	}
-	e.commitIf(expired, e.expiryEvent(life.deadline))
-	e.commitIf(persisted, "hpersist")
-	if expired {
+	e.commitIfAny(expired, e.expiryEvent(life.deadline))
+	e.commitIfAny(persisted, "hpersist")
+	if expired > 0 {
 		e.logDeadline(fields, fieldsAlone, life.deadline)
-	} else if persisted {
+	} else if persisted > 0 {
 		e.logDeadline(fields, fieldsAlone, hash.Never)
 	}
 	return nil
@@ -180,7 +182,7 @@ func hSetEx(c *engine.Ctx) error {
 	default:
 		e.set(o.pairs, hash.Never)
 	}
-	e.Commit("hset")
+	e.CommitMany("hset", len(o.pairs)/2)
 	e.logSet(o.pairs)
 	if o.byKeyword {
 		e.logKeptDeadlines(o.pairs)
@@ -190,7 +192,7 @@ func hSetEx(c *engine.Ctx) error {
 		for i := 0; i < len(o.pairs) && e.hasPassed(o.deadline); i += 2 {
 			e.delete(o.pairs[i])
 		}
-		e.Commit(e.expiryEvent(o.deadline))
+		e.CommitMany(e.expiryEvent(o.deadline), 0)
 		e.logDeadline(o.pairs, fieldsAndValues, o.deadline)
 	}
 	return c.Reply.Flag(true)

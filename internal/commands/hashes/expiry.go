@@ -111,7 +111,7 @@ func hExpire(c *engine.Ctx, unit args.TimeUnit) error {
 			affected = append(affected, field)
 		}
 	}
-	e.commitIf(len(affected) > 0, e.expiryEvent(deadline))
+	e.commitIfAny(len(affected), e.expiryEvent(deadline))
 	e.logDeadline(affected, fieldsAlone, deadline)
 	return nil
 }
@@ -158,13 +158,15 @@ func hPersist(c *engine.Ctx) error {
 		return err
 	}
 	c.Reply.Array(len(fields))
-	anyChanged := false
+	persisted := 0
 	for _, field := range fields {
 		outcome := e.persist(field)
 		c.Reply.Int(outcome)
-		anyChanged = anyChanged || outcome == changed
+		if outcome == changed {
+			persisted++
+		}
 	}
-	e.commitIf(anyChanged, "hpersist")
+	e.commitIfAny(persisted, "hpersist")
 	return nil
 }
 

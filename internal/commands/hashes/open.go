@@ -98,8 +98,8 @@ func (e editor) set(pairs [][]byte, deadline int64) (added int) {
 
 func (e editor) delete(field []byte) bool { return e.Exists() && hash.Of(e.Value()).Delete(field) }
 
-func (e editor) commitIf(changed bool, event engine.Event) {
-	if changed {
-		e.Commit(event)
+func (e editor) commitIfAny(fields int, event engine.Event) {
+	if fields > 0 {
+		e.CommitMany(event, fields)
 	}
 }

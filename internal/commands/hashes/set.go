@@ -72,7 +72,7 @@ func setPairs(c *engine.Ctx) (added int, err error) {
 		return 0, err
 	}
 	added = e.set(pairs, hash.Never)
-	e.Commit("hset")
+	e.CommitMany("hset", len(pairs)/2)
 	return added, nil
 }
 
@@ -164,6 +164,6 @@ func hDel(c *engine.Ctx) error {
 			removed++
 		}
 	}
-	e.commitIf(removed > 0, "hdel")
+	e.commitIfAny(removed, "hdel")
 	return c.Reply.Int(removed)
 }

@@ -32,22 +32,28 @@ func edit(c *engine.Ctx, key *engine.Key, e *hll.Editor) (created bool, err erro
 func pfAdd(c *engine.Ctx) error {
 	var e hll.Editor
 	key := c.Write(c.Arg(1))
-	changed, err := edit(c, key, &e)
+	created, err := edit(c, key, &e)
 	if err != nil {
 		return err
+	}
+	changes := 0
+	if created {
+		changes++
 	}
 	for _, element := range c.Args(2) {
 		raised, err := e.Add(element)
 		if err != nil {
 			return err
 		}
-		changed = changed || raised
+		if raised {
+			changes++
+		}
 	}
-	if changed {
+	if changes > 0 {
 		e.MarkStale()
-		key.Commit("pfadd")
+		key.CommitMany("pfadd", changes)
 	}
-	return c.Reply.Flag(changed)
+	return c.Reply.Flag(changes > 0)
 }
 
 func pfCount(c *engine.Ctx) error {

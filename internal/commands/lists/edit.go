@@ -94,7 +94,7 @@ func lrem(c *engine.Ctx) error {
 		removed = list.Of(key.Value()).Remove(c.Arg(3), from, most, Limits(c))
 	}
 	if removed > 0 {
-		key.Commit("lrem")
+		key.CommitMany("lrem", removed)
 	}
 	return c.Reply.Int(removed)
 }
@@ -110,10 +110,11 @@ func ltrim(c *engine.Ctx) error {
 	}
 	if key.Exists() {
 		l := list.Of(key.Value())
-		from, to := r.InSequence(l.Len())
-		l.Drop(list.Right, l.Len()-to, Limits(c))
+		length := l.Len()
+		from, to := r.InSequence(length)
+		l.Drop(list.Right, length-to, Limits(c))
 		l.Drop(list.Left, from, Limits(c))
-		key.Commit("ltrim") // Redis counts it as a change even if nothing was removed.
+		key.CommitMany("ltrim", length-l.Len()) // Redis sends the event even if nothing was removed.
 	}
 	return c.Reply.OK()
 }

@@ -126,5 +126,5 @@ func takeMany(c *engine.Ctx, key *engine.Key, end list.End, n int) error {
 
 func drop(c *engine.Ctx, key *engine.Key, end list.End, n int) {
 	list.Of(key.Value()).Drop(end, n, Limits(c))
-	key.Commit(popEvent(end))
+	key.CommitMany(popEvent(end), n)
 }

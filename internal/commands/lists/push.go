@@ -33,6 +33,6 @@ func push(c *engine.Ctx, end list.End, create bool) error {
 	}
 	l := list.Of(key.OrCreate())
 	l.Push(end, Limits(c), c.Args(2)...)
-	key.Commit(pushEvent(end))
+	key.CommitMany(pushEvent(end), c.Argc()-2)
 	return c.Reply.Int(l.Len())
 }

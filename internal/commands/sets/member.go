@@ -74,7 +74,7 @@ func sMove(c *engine.Ctx) error {
 
 func add(c *engine.Ctx, key *engine.Key, members [][]byte) (added int) {
 	if added = set.Of(key.OrCreate()).AddAll(members, limits(c)); added > 0 {
-		key.Commit("sadd")
+		key.CommitMany("sadd", added)
 	}
 	return added
 }
@@ -89,7 +89,7 @@ func remove(key *engine.Key, members [][]byte) (removed int) {
 		}
 	}
 	if removed > 0 {
-		key.Commit("srem")
+		key.CommitMany("srem", removed)
 	}
 	return removed
 }

@@ -48,7 +48,7 @@ func sPop(c *engine.Ctx) (err error) {
 	s := set.Of(key.Value())
 	if counted && count >= int64(s.Len()) { // Deleting the key frees a large set in slices.
 		err = replyWithAll(c, s)
-		key.Commit("spop")
+		key.CommitMany("spop", s.Len()-1) // The deletion counts for the last.
 		key.Delete("del")
 		key.LogDeleted()
 		return err
@@ -66,7 +66,7 @@ func sPop(c *engine.Ctx) (err error) {
 			form.Copy(member)
 		}
 	})
-	key.Commit("spop")
+	key.CommitMany("spop", int(count))
 	return nil
 }
 

@@ -85,7 +85,7 @@ func (s *sorter) storeResults(n int) error {
 		list.Of(draft.Value()).Push(list.Right, limits, results[start:end])
 		start = end
 	}
-	s.c.Write(s.destination).Store(draft, "sortstore")
+	s.c.Write(s.destination).StoreMany(draft, "sortstore", n)
 	if s.c.Logging() {
 		s.logResults(results, ends)
 	}

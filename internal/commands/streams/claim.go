@@ -126,9 +126,9 @@ func xclaim(c *engine.Ctx) error {
 	}
 
 	cl.log = groupLog{c, key.Name(), g}
-	changed := false
+	changes := 0
 	if at := g.Position(); at.LastID.Less(lastID) {
-		at.LastID, changed = lastID, true
+		at.LastID, changes = lastID, 1
 		g.SetPosition(at)
 		cl.log.position()
 	}
@@ -147,10 +147,10 @@ func xclaim(c *engine.Ctx) error {
 		default:
 			continue
 		}
-		changed = true
+		changes++
 	}
-	if changed {
-		key.Commit(engine.NoEvent)
+	if changes > 0 {
+		key.CommitMany(engine.NoEvent, changes)
 	}
 	return claimed.Close()
 }
@@ -223,7 +223,7 @@ func xautoclaim(c *engine.Ctx) error {
 		writeID(w, id)
 	}
 	if left < limit {
-		key.Commit(engine.NoEvent)
+		key.CommitMany(engine.NoEvent, int(limit-left))
 	}
 	return nil
 }

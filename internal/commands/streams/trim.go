@@ -74,7 +74,7 @@ func (t *trimOptions) apply(key *engine.Key) (removed int) {
 		removed = stream.Of(key.Value()).Trim(t.Trim)
 	}
 	if removed > 0 {
-		key.Commit("xtrim")
+		key.CommitMany("xtrim", removed)
 	}
 	return removed
 }

@@ -187,7 +187,7 @@ func removeEach(c *engine.Ctx, key *engine.Key, texts [][]byte, event engine.Eve
 		}
 	}
 	if removed > 0 {
-		key.Commit(event)
+		key.CommitMany(event, removed)
 	}
 	return c.Reply.Int(removed)
 }

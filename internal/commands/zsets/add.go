@@ -93,16 +93,18 @@ func add(c *engine.Ctx, options zset.Options) error {
 	}
 
 	z.Expect(len(scores), limits)
-	count, changed := 0, false
+	count, changed := 0, 0
 	for i, score := range scores {
 		_, outcome := z.Add(a.pairs[2*i+1], score, a.Options, limits)
-		changed = changed || outcome.Changed()
+		if outcome.Changed() {
+			changed++
+		}
 		if outcome == zset.Added || outcome == zset.Updated && a.countUpdates {
 			count++
 		}
 	}
-	if changed {
-		key.Commit("zadd")
+	if changed > 0 {
+		key.CommitMany("zadd", changed)
 	}
 	return c.Reply.Int(count)
 }

@@ -44,7 +44,7 @@ func zRem(c *engine.Ctx) error {
 		}
 	}
 	if removed > 0 {
-		key.Commit("zrem")
+		key.CommitMany("zrem", removed)
 	}
 	return c.Reply.Int(removed)
 }
@@ -72,10 +72,10 @@ func removeSpan(key *engine.Key, span zset.Span, event engine.Event) {
 	switch z := zset.Of(key.Value()); span.Len() {
 	case 0:
 	case z.Len():
-		key.Commit(event)
+		key.CommitMany(event, span.Len()-1) // The deletion counts for the last.
 		key.Delete("del")
 	default:
 		z.RemoveRange(span)
-		key.Commit(event)
+		key.CommitMany(event, span.Len())
 	}
 }
