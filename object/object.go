@@ -116,7 +116,10 @@ func (o *Object) Deadline() int64 {
 }
 
 // MayExpire reports whether the key or any of its fields has a deadline.
-func (o *Object) MayExpire() bool { return o.value.Block()[0]&(hasDeadline|fieldsExpire) != 0 }
+func (o *Object) MayExpire() bool { return MayExpire(o.value.Block()) }
+
+// MayExpire is Object.MayExpire for an entry that is not open.
+func MayExpire(entry []byte) bool { return entry[0]&(hasDeadline|fieldsExpire) != 0 }
 
 // DueAt returns when an entry that is not open next needs attention: the earliest deadline of
 // its key or of its fields, or hashtable.Never.

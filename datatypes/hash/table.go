@@ -96,6 +96,11 @@ func (t *table) changeDeadline(hash uint64, from, to int64) {
 	if from == to {
 		return
 	}
+	t.countDeadline(from, to)
+	t.NoteDeadline(hash, to)
+}
+
+func (t *table) countDeadline(from, to int64) {
 	head := t.head
 	if from != Never {
 		if head.volatile--; head.volatile == 0 {
@@ -105,7 +110,6 @@ func (t *table) changeDeadline(hash uint64, from, to int64) {
 	if to != Never {
 		head.volatile++
 		head.earliest, head.latest = min(head.earliest, to), max(head.latest, to)
-		t.NoteDeadline(hash, to)
 	}
 }
 

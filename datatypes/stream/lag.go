@@ -67,3 +67,9 @@ func (g Group) Advance(visit func(Entry) bool) {
 		return visit(e)
 	})
 }
+
+// PositionAt returns the position of a group that has read up to an ID.
+func (s Stream) PositionAt(id ID) Position {
+	l := s.ledger()
+	return Position{id, l.addedUpTo(id)}
+}

@@ -126,12 +126,7 @@ func (t *Table) Remove(hash uint64, ref arena.Ref) {
 		t.unchain(parent, b)
 	}
 	t.count--
-	for t.count < shrinkAt*(t.buckets-1) {
-		t.merge()
-	}
-	if t.count == 0 {
-		t.removeBucket()
-	}
+	t.Fit()
 	t.verify()
 }
 
