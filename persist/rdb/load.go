@@ -198,7 +198,7 @@ func (l *loader) expire() (gone bool) {
 	if l.entry.Type() == object.TypeHash {
 		h := hash.Of(l.entry.Value())
 		for h.Earliest() < now {
-			h.ExpireSome(now)
+			h.ExpireSome(now, func([]byte) {})
 		}
 		l.entry.SetFieldsExpire(h.Earliest() != hash.Never)
 		gone = h.Spent()
