@@ -109,7 +109,8 @@ func TestLoggedForms(t *testing.T) {
 		{fields, "HEXPIRE h 5 FIELDS 3 a b c NX", "HPEXPIREAT h 1005000 FIELDS 1 b"},
 		{fields, "HEXPIRE h 0 XX FIELDS 2 a b", "HDEL h a"},
 		{fields, "HGETEX h PX 7 FIELDS 1 b", "HPEXPIREAT h 1000007 FIELDS 1 b"},
-		{fields, "HGETEX h PERSIST FIELDS 1 a", "HPERSIST h FIELDS 1 a"},
+		{fields, "HGETEX h PERSIST FIELDS 1 a", "HSET h a 1"},
+		{fields, "HPERSIST h FIELDS 2 a c", "HSET h a 1"},
 		{fields, "HGETDEL h FIELDS 1 a", "HDEL h a"},
 		{fields, "HSETEX h FXX FIELDS 1 a 3", "HSET h a 3"},
 		{fields, "HSETEX h EX 5 FIELDS 2 a 3 c 4", together("HSET h a 3 c 4", "HPEXPIREAT h 1005000 FIELDS 2 a c")},
@@ -137,6 +138,7 @@ func TestLoggedForms(t *testing.T) {
 		{held + "; XADD x 3 f v", "XREADGROUP GROUP g c NOACK STREAMS x >", "XGROUP SETID x g 3-0 ENTRIESREAD 3"},
 		{held, "XREADGROUP GROUP g c STREAMS x 1", claim("c", "2-0", 2)},
 		{held, "XREADGROUP GROUP g d BLOCK 0 STREAMS x >", "XGROUP CREATECONSUMER x g d"},
+		{entries, "XGROUP CREATE x h $ ENTRIESREAD 9", "XGROUP CREATE x h 2-0 ENTRIESREAD 2 MKSTREAM"},
 		{held, "XCLAIM x g c 0 1 JUSTID", claim("c", "1-0", 1)},
 		{held + "; XDEL x 1", "XAUTOCLAIM x g c 0 0", together(claim("c", "2-0", 2), "XACK x g 1-0")},
 	} {
@@ -184,10 +186,12 @@ func TestAReplayerStoresPastDeadlinesAndRecordsNothing(t *testing.T) {
 	for _, request := range []string{
 		"SELECT 1", "MULTI", "SET k 1 PXAT 5", "INCR k", "EXEC", "PEXPIREAT k 6", "PERSIST k", "BLPOP none 0",
 		"HSET h f 1", "HPEXPIREAT h 5 FIELDS 1 f", "HINCRBY h f 1", "HPERSIST h FIELDS 1 f",
+		"XADD x 1 f v", "XGROUP CREATE x g 1 ENTRIESREAD 2",
 	} {
 		require.NoError(t, replayer.Run(words(request)), request)
 	}
 	assert.Equal(t, []string{ok, bulk("2"), bulk("2")}, r.do("SELECT 1", "GET k", "HGET h f"))
+	assert.Contains(t, r.do("XINFO GROUPS x")[0], bulk("entries-read")+integer(2))
 	assert.Empty(t, tp.entries)
 
 	for request, message := range map[string]string{

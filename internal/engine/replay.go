@@ -51,6 +51,9 @@ func (r *Replayer) Run(args [][]byte) error {
 	return err
 }
 
+// Replaying reports whether the command comes from a Replayer.
+func (c *Ctx) Replaying() bool { return c.replaying }
+
 // MaxString returns the length that a command may grow a string to. What is replayed was within
 // the limit of its day.
 func (c *Ctx) MaxString() int64 {

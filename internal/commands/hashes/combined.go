@@ -121,7 +121,7 @@ func hGetEx(c *engine.Ctx) error {
 	if expired > 0 {
 		e.logDeadline(fields, fieldsAlone, life.deadline)
 	} else if persisted > 0 {
-		e.logDeadline(fields, fieldsAlone, hash.Never)
+		e.logPersisted(fields)
 	}
 	return nil
 }

@@ -158,15 +158,16 @@ func hPersist(c *engine.Ctx) error {
 		return err
 	}
 	c.Reply.Array(len(fields))
-	persisted := 0
+	anyChanged := false
 	for _, field := range fields {
 		outcome := e.persist(field)
 		c.Reply.Int(outcome)
-		if outcome == changed {
-			persisted++
-		}
+		anyChanged = anyChanged || outcome == changed
 	}
-	e.commitIfAny(persisted, "hpersist")
+	if anyChanged {
+		e.Commit("hpersist")
+		e.logPersisted(fields)
+	}
 	return nil
 }
 

@@ -5,8 +5,8 @@ import (
 	"miniredisd/internal/engine"
 )
 
-// Changes to fields are logged as HSET, HDEL, HPEXPIREAT and HPERSIST. Every server that has field
-// deadlines knows those, and HSET and HDEL do for any server where no field has one.
+// Changes to fields are logged as HSET, HDEL and HPEXPIREAT. Every server that has field deadlines
+// knows those, and the first two do for any server while no field has one.
 
 // logFields begins a form that names the key.
 func (e editor) logFields(command string) *engine.Forms { return e.c.Log(command).Args(e.Name()) }
@@ -25,22 +25,34 @@ func (e editor) logDelete(arguments [][]byte, step int) {
 	}
 }
 
-// logDeadline gives the form that does to the fields among some arguments what expire or, for
-// hash.Never, persist does.
+// logDeadline gives the form that does to the fields among some arguments what expire does.
 func (e editor) logDeadline(arguments [][]byte, step int, deadline int64) {
-	var form *engine.Forms
 	switch {
 	case !e.c.Logging():
-		return
 	case e.hasPassed(deadline):
 		e.logDelete(arguments, step)
-		return
-	case deadline == hash.Never:
-		form = e.logFields("HPERSIST")
 	default:
-		form = e.logFields("HPEXPIREAT").Int(e.c.Now.ToWall(deadline))
+		addFields(e.logExpiry(deadline, len(arguments)/step), arguments, step)
 	}
-	addFields(form.Word("FIELDS").Int(int64(len(arguments)/step)), arguments, step)
+}
+
+// logExpiry begins the form that gives so many fields a deadline.
+func (e editor) logExpiry(deadline int64, fields int) *engine.Forms {
+	return e.logFields("HPEXPIREAT").Int(e.c.Now.ToWall(deadline)).Word("FIELDS").Int(int64(fields))
+}
+
+// logPersisted gives the form that takes away the deadlines of fields, by storing them again.
+// Redis loses a field if it replays HPERSIST once the old deadline has passed.
+func (e editor) logPersisted(fields [][]byte) {
+	if !e.c.Logging() {
+		return
+	}
+	form := e.logFields("HSET")
+	for _, field := range fields {
+		if value, found := e.reader().get(field); found {
+			form.Args(field).Copy(value)
+		}
+	}
 }
 
 // logKeptDeadlines gives the forms that restore the deadlines that fields have kept, since the
@@ -48,7 +60,7 @@ func (e editor) logDeadline(arguments [][]byte, step int, deadline int64) {
 func (e editor) logKeptDeadlines(pairs [][]byte) {
 	for i := 0; e.c.Logging() && i < len(pairs); i += fieldsAndValues {
 		if deadline, _ := e.reader().deadline(pairs[i]); deadline != hash.Never {
-			e.logFields("HPEXPIREAT").Int(e.c.Now.ToWall(deadline)).Word("FIELDS").Int(1).Args(pairs[i])
+			e.logExpiry(deadline, 1).Args(pairs[i])
 		}
 	}
 }

@@ -49,10 +49,13 @@ func groupCommands() []engine.Command {
 type groupOptions struct {
 	makeStream bool
 	read       int64
+	// A group that was given a false count can read past the number of entries ever added. Only
+	// a replay may put it there.
+	replayed bool
 }
 
 func parseGroupOptions(c *engine.Ctx, creating bool) (o groupOptions, err error) {
-	o.read = stream.Unknown
+	o.read, o.replayed = stream.Unknown, c.Replaying()
 	for options := args.Options(c.Args(5)); options.More() && err == nil; {
 		switch {
 		case creating && options.Flag("mkstream"):
@@ -72,7 +75,7 @@ func parseGroupOptions(c *engine.Ctx, creating bool) (o groupOptions, err error)
 func (o groupOptions) position(s stream.Stream, arg []byte, parse func([]byte, uint64) (stream.ID, error)) (stream.Position, error) {
 	history := s.History()
 	at := stream.Position{LastID: history.LastID, Read: o.read}
-	if at.Read != stream.Unknown {
+	if at.Read != stream.Unknown && !o.replayed {
 		at.Read = int64(min(uint64(at.Read), history.Added))
 	}
 	var err error
@@ -123,8 +126,9 @@ func createGroup(c *engine.Ctx) error {
 	if _, found := s.Group(c.Arg(3)); found {
 		return engine.Error("BUSYGROUP Consumer Group name already exists")
 	}
-	s.AddGroup(c.Arg(3), at)
+	g := s.AddGroup(c.Arg(3), at)
 	key.Commit("xgroup-create")
+	groupLog{c, key.Name(), g}.creation()
 	return c.Reply.OK()
 }
 
@@ -146,6 +150,7 @@ func moveGroup(c *engine.Ctx) error {
 	}
 	g.SetPosition(at)
 	key.Commit("xgroup-setid")
+	groupLog{c, key.Name(), g}.position()
 	return c.Reply.OK()
 }
 

@@ -29,11 +29,21 @@ func (l groupLog) consumer(name []byte) {
 	}
 }
 
+func (l groupLog) creation() {
+	if l.c.Logging() {
+		l.placed("CREATE").Word("MKSTREAM")
+	}
+}
+
 func (l groupLog) position() {
 	if l.c.Logging() {
-		at := l.group.Position()
-		addID(l.subcommand("SETID"), at.LastID).Word("ENTRIESREAD").Int(at.Read)
+		l.placed("SETID")
 	}
+}
+
+func (l groupLog) placed(subcommand string) *engine.Forms {
+	at := l.group.Position()
+	return addID(l.subcommand(subcommand), at.LastID).Word("ENTRIESREAD").Int(at.Read)
 }
 
 func (l groupLog) pending(p stream.Pending) {

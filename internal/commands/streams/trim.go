@@ -68,13 +68,10 @@ func defaultTrimLimit(nodeEntries int) int {
 	return 100 * min(nodeEntries, 10_000)
 }
 
-// apply trims the stream in a key, and returns how many entries went.
+// apply trims the stream in a key, and returns how many entries went. The caller commits.
 func (t *trimOptions) apply(key *engine.Key) (removed int) {
 	if t.given && key.Exists() {
 		removed = stream.Of(key.Value()).Trim(t.Trim)
-	}
-	if removed > 0 {
-		key.CommitMany("xtrim", removed)
 	}
 	return removed
 }

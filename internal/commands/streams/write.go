@@ -129,6 +129,9 @@ func xadd(c *engine.Ctx) error {
 	s.Add(id, request.fields, stream.NodeLimits{Entries: config.StreamNodeMaxEntries, Bytes: config.StreamNodeMaxBytes})
 	key.Commit("xadd")
 	trimmed := request.trim.apply(key) > 0
+	if trimmed {
+		key.CommitMany("xtrim", 0) // Redis counts the addition alone.
+	}
 	if c.Logging() {
 		form := c.Log("XADD").Args(key.Name())
 		if trimmed {
@@ -157,8 +160,11 @@ func xtrim(c *engine.Ctx) error {
 		return err
 	}
 	removed := trim.apply(key)
-	if removed > 0 && c.Logging() {
-		logTrim(c.Log("XTRIM").Args(key.Name()), key)
+	if removed > 0 {
+		key.CommitMany("xtrim", removed)
+		if c.Logging() {
+			logTrim(c.Log("XTRIM").Args(key.Name()), key)
+		}
 	}
 	return c.Reply.Int(removed)
 }
