@@ -41,6 +41,7 @@ const NoDeadline = math.MinInt64
 
 const (
 	kindMask     = 0x0f
+	markBit      = 0x20 // see Mark
 	fieldsExpire = 0x40 // it is a hash, and some field has a deadline
 	hasDeadline  = 0x80
 	deadlineSize = 8
@@ -139,14 +140,22 @@ func DueAt(entry []byte) int64 {
 	return due
 }
 
+// Mark returns the bit that tells a snapshot whether it has written the entry.
+func (o *Object) Mark() bool { return o.value.Block()[0]&markBit != 0 }
+
+// SetMark sets or clears that bit.
+func (o *Object) SetMark(on bool) { o.setFlag(markBit, on) }
+
 // FieldsExpire reports whether the entry is marked as a hash with field deadlines.
 func (o *Object) FieldsExpire() bool { return o.value.Block()[0]&fieldsExpire != 0 }
 
 // SetFieldsExpire sets or clears that mark.
-func (o *Object) SetFieldsExpire(on bool) {
+func (o *Object) SetFieldsExpire(on bool) { o.setFlag(fieldsExpire, on) }
+
+func (o *Object) setFlag(bit byte, on bool) {
 	flags := &o.value.Block()[0]
-	if *flags &^= fieldsExpire; on {
-		*flags |= fieldsExpire
+	if *flags &^= bit; on {
+		*flags |= bit
 	}
 }
 

@@ -91,7 +91,7 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 		outcome = c.server.engine.Resume(c.client, buffer)
 		c.wrote = outcome.Wrote
 	}
-	for !outcome.Close && !outcome.Blocked && len(outcome.Output) < engine.ReplyQuota && batch.Parse(c.client, data[consumed:]) {
+	for !outcome.Close && !outcome.Blocked && !outcome.PutOff && len(outcome.Output) < engine.ReplyQuota && batch.Parse(c.client, data[consumed:]) {
 		outcome = c.server.engine.Run(c.client, batch, outcome.Output)
 		consumed += outcome.Consumed
 		c.wrote = c.wrote || outcome.Wrote
@@ -102,7 +102,7 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 	}
 
 	c.hold(data[consumed:])
-	c.unrun = c.input != nil && !c.blocked && len(replies) >= engine.ReplyQuota
+	c.unrun = c.input != nil && !c.blocked && (outcome.PutOff || len(replies) >= engine.ReplyQuota)
 	switch {
 	case outcome.Overflow:
 		traffic.OutputLimitHit.Add(1)

@@ -1,9 +1,19 @@
 package server
 
-import "time"
+import (
+	"time"
+
+	"miniredisd/internal/vfs"
+)
 
 // WithPatience returns options under which requests wait for d for their client to read.
 func (o Options) WithPatience(d time.Duration) Options {
 	o.patience = d
+	return o
+}
+
+// WithFiles returns options under which the server uses another file system.
+func (o Options) WithFiles(files vfs.FS) Options {
+	o.files = files
 	return o
 }

@@ -50,7 +50,7 @@ func startServer(t *testing.T, options server.Options, flags ...string) *server.
 	if options.Listeners == nil {
 		options.Listeners = []net.Listener{listenOnLoopback(t)}
 	}
-	s, err := server.Start(options)
+	s, err := server.Start(t.Context(), options)
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		assert.NoError(t, s.Check())

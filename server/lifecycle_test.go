@@ -95,7 +95,7 @@ func TestStartSaysWhyItCannotListen(t *testing.T) {
 		{[]string{"--port", "0"}, "port is 0"},
 		{[]string{"--port", "http"}, "port"},
 	} {
-		_, err := server.Start(server.Options{Args: c.args})
+		_, err := server.Start(t.Context(), server.Options{Args: c.args})
 		require.ErrorContains(t, err, c.want)
 		assert.NotContains(t, err.Error(), "\n")
 	}
@@ -103,7 +103,7 @@ func TestStartSaysWhyItCannotListen(t *testing.T) {
 
 func TestAFailedStartClosesItsListeners(t *testing.T) {
 	listener := listenOnLoopback(t)
-	_, err := server.Start(server.Options{Args: []string{"--no-such-setting", "1"}, Listeners: []net.Listener{listener}})
+	_, err := server.Start(t.Context(), server.Options{Args: []string{"--no-such-setting", "1"}, Listeners: []net.Listener{listener}})
 	require.Error(t, err)
 	assert.ErrorIs(t, listener.Close(), net.ErrClosed)
 }

@@ -82,7 +82,7 @@ func TestServingGoesOnWithoutDescriptors(t *testing.T) {
 func TestAnOptionalAddressMustNotBeInUse(t *testing.T) {
 	_, port, err := net.SplitHostPort(listenOnLoopback(t).Addr().String())
 	require.NoError(t, err)
-	_, err = server.Start(server.Options{Args: []string{"--port", port, "--bind", "-127.0.0.1"}})
+	_, err = server.Start(t.Context(), server.Options{Args: []string{"--port", port, "--bind", "-127.0.0.1"}})
 	assert.ErrorIs(t, err, syscall.EADDRINUSE)
 }
 

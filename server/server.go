@@ -1,6 +1,6 @@
 // Package server runs a miniredisd server inside a Go program.
 //
-//	s, err := server.Start(server.Options{Args: []string{"--port", "6380"}})
+//	s, err := server.Start(ctx, server.Options{Args: []string{"--port", "6380"}})
 //	if err != nil {
 //		return err
 //	}
@@ -18,6 +18,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"sync"
@@ -28,6 +29,8 @@ import (
 	"miniredisd/internal/commands"
 	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
+	"miniredisd/internal/storage"
+	"miniredisd/internal/vfs"
 )
 
 // Options configure a server. The zero Options serve loopback on port 6379.
@@ -45,6 +48,7 @@ type Options struct {
 	// is for tests: clients who know it can choose keys that collide.
 	Seed *uint64
 
+	files    vfs.FS        // replaces the system's, for tests of failures
 	patience time.Duration // replaces the default, for tests that must not depend on their speed
 }
 
@@ -64,8 +68,9 @@ type Server struct {
 	done     chan struct{}
 }
 
-// Start returns a server that is accepting connections.
-func Start(options Options) (*Server, error) {
+// Start returns a server that has loaded its files and is accepting connections. While a load is
+// under way it answers LOADING, and the context can abandon it.
+func Start(ctx context.Context, options Options) (*Server, error) {
 	listeners := options.Listeners
 	settings, err := config.ParseFlags(options.Args)
 	if err == nil && len(listeners) == 0 {
@@ -83,10 +88,13 @@ func Start(options Options) (*Server, error) {
 	s.patience = cmp.Or(options.patience, patience)
 	s.stopping, s.stop = context.WithCancelCause(context.Background())
 	s.logger = filterLogs(options.Logger, func() slog.Level { return s.engine.Config().LogLevel.Level() })
+	files := storage.New(cmp.Or(options.files, vfs.FS(vfs.OS{})))
 	s.engine = engine.New(engine.Options{
-		Config: settings, Commands: commands.Table(), Host: host{s}, Logger: s.logger,
+		Config: settings, Commands: commands.Table(), Host: host{s}, Storage: files, Logger: s.logger,
 		Clock: clock.System{}, Arena: arena.New(), Seed: options.Seed,
 	})
+
+	s.engine.Locked(func(c *engine.Ctx) { c.SetLoading(true) })
 
 	addresses := addressesOf(listeners)
 	if err := s.serve(listeners, options.Portable); err != nil {
@@ -95,14 +103,31 @@ func Start(options Options) (*Server, error) {
 		s.engine.Close()
 		return nil, err
 	}
-	s.logger.Info("Ready to accept connections", "on", addresses)
+	loaded := make(chan error, 1)
+	s.running.Go(func() { loaded <- s.load(ctx, files) })
 	go func() {
 		s.running.Wait()
 		s.engine.Close()
-		s.logger.Info("Stopped")
+		if err := files.Close(); err != nil {
+			s.logger.Warn("Cannot close the files", "error", err)
+		}
 		close(s.done)
 	}()
+	if err := <-loaded; err != nil {
+		s.stop(err)
+		<-s.done
+		return nil, err
+	}
+	s.logger.Info("Ready to accept connections", "on", addresses)
 	return s, nil
+}
+
+// load reads the files, unless the context ends or the server is stopped first.
+func (s *Server) load(ctx context.Context, files *storage.Storage) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.stopping, cancel)()
+	return files.Open(ctx, s.engine)
 }
 
 // serve gives the event loop the listeners that it can take, and the portable transport the rest.
@@ -126,9 +151,18 @@ func (s *Server) serve(listeners []net.Listener, portable bool) error {
 // Addr returns the address of the first listener.
 func (s *Server) Addr() string { return s.addr }
 
-// Stop closes every connection and frees the data. It returns once that is done, or the context is.
-func (s *Server) Stop(ctx context.Context) error {
-	s.stop(nil)
+// Stop writes the dump file if there are save points, closes every connection and frees the data.
+// It returns once that is done, or the context is. If saving fails the server goes on running.
+func (s *Server) Stop(ctx context.Context) error { return s.shutdown(ctx, engine.SaveIfConfigured) }
+
+// StopWithoutSaving is Stop that leaves the dump file as it is, and stops whatever fails.
+func (s *Server) StopWithoutSaving(ctx context.Context) error { return s.shutdown(ctx, engine.NoSave) }
+
+func (s *Server) shutdown(ctx context.Context, save engine.SaveChoice) (err error) {
+	s.engine.Locked(func(c *engine.Ctx) { err = c.Shutdown(save, save == engine.NoSave) })
+	if err != nil {
+		return fmt.Errorf("not stopping, as the data could not be saved: %w", err)
+	}
 	select {
 	case <-s.done:
 		return s.Err()

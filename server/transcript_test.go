@@ -43,7 +43,7 @@ func playTranscript(t *testing.T, script *transcript.Transcript, protocol transc
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	s, err := server.Start(server.Options{
+	s, err := server.Start(t.Context(), server.Options{
 		Args:      append([]string{"--dir", t.TempDir(), "--save", ""}, script.Flags...),
 		Listeners: []net.Listener{listener},
 		Portable:  portable,

@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -43,19 +44,29 @@ func serve(args []string) error {
 
 	// As with Redis, the data outlives the terminal, and whatever was reading the log.
 	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
-	interrupted, stopListening := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stopListening()
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	ctx := context.Background()
+	go process.ReturnIdleHeap(ctx)
 
 	logger := slog.New(slog.NewTextHandler(os.Stdout, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	s, err := server.Start(server.Options{Args: args, Logger: logger})
-	if err != nil {
+	starting, started := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	s, err := server.Start(starting, server.Options{Args: args, Logger: logger})
+	started()
+	if errors.Is(err, context.Canceled) {
+		return nil // It was stopped while loading, and has changed nothing.
+	} else if err != nil {
 		return err
 	}
-	go process.ReturnIdleHeap(interrupted)
-	select {
-	case <-interrupted.Done():
-		stopListening() // A second signal now ends the process at once.
-	case <-s.Done():
+
+	for {
+		select {
+		case <-signals:
+			if err := s.Stop(ctx); err != nil {
+				logger.Error("SHUTDOWN NOSAVE stops the server and loses the changes", "error", err)
+			}
+		case <-s.Done():
+			return s.Err()
+		}
 	}
-	return s.Stop(context.Background())
 }

@@ -82,6 +82,14 @@ func New() *Arena { return newArena(systemSource()) }
 // mapped one, and needs no Close.
 func NewOnHeap() *Arena { return newArena(heapSource{}) }
 
+// Sibling returns a new arena of the same kind.
+func (a *Arena) Sibling() *Arena {
+	if _, onHeap := a.source.(heapSource); onHeap {
+		return NewOnHeap()
+	}
+	return New()
+}
+
 func newArena(s source) *Arena {
 	return &Arena{pages: make([]page, 1), states: []*[stateChunk]pageState{{}}, source: s}
 }

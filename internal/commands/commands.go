@@ -15,6 +15,7 @@ import (
 	"miniredisd/internal/commands/hlls"
 	"miniredisd/internal/commands/keys"
 	"miniredisd/internal/commands/lists"
+	"miniredisd/internal/commands/saving"
 	"miniredisd/internal/commands/sets"
 	"miniredisd/internal/commands/sorting"
 	"miniredisd/internal/commands/str"
@@ -45,5 +46,6 @@ var table = sync.OnceValue(func() *engine.Table {
 		debug.Family(),
 		connection.Family(),
 		admin.Family(),
+		saving.Family(),
 	)
 })

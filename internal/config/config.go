@@ -26,6 +26,7 @@ type Config struct {
 	ClientQueryBufferLimit int64
 	OutputLimits           OutputLimits
 	EnableDebugCommand     Permission
+	Saving
 	Encodings
 	Bloom Bloom
 }

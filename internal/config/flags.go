@@ -8,7 +8,7 @@ import (
 
 // ParseFlags returns the defaults as changed by args, which are redis-server's
 // flags: "--name" and then the words up to the next flag. Where a flag repeats,
-// the later one wins. An error is one line for the user.
+// the later one wins, except that save points add up. An error is one line for the user.
 func ParseFlags(args []string) (Config, error) {
 	if len(args) > 0 && !isFlag(args[0]) {
 		if len(args[0]) > 1 && args[0][0] == '-' {
@@ -17,13 +17,13 @@ func ParseFlags(args []string) (Config, error) {
 		return Config{}, fmt.Errorf("cannot use %q: configuration files are not read yet, so give settings as flags, as in --port 6380", args[0])
 	}
 	c := Default()
-	settings := c.settings()
+	settings, given := c.settings(), map[string][]string{}
 	for len(args) > 0 {
 		end := 1
 		for end < len(args) && !isFlag(args[end]) {
 			end++
 		}
-		if err := settings.applyFlag(args[0], args[1:end]); err != nil {
+		if err := settings.applyFlag(args[0], args[1:end], given); err != nil {
 			return Config{}, err
 		}
 		args = args[end:]
@@ -35,7 +35,7 @@ func isFlag(arg string) bool { return strings.HasPrefix(arg, "--") }
 
 // applyFlag applies one flag. Its first words may be in the same argument as its
 // name, after "=" or, as some launchers pass them, after a space.
-func (t table) applyFlag(flag string, words []string) error {
+func (t table) applyFlag(flag string, words []string, given map[string][]string) error {
 	name, attached := flag[2:], ""
 	if i := strings.IndexAny(name, "= "); i >= 0 {
 		name, attached = name[:i], name[i:]
@@ -51,6 +51,14 @@ func (t table) applyFlag(flag string, words []string) error {
 	words = append(first, words...)
 	if err == nil {
 		err = s.setWords(words)
+	}
+	if err == nil && s.value.accumulates {
+		if added := strings.Fields(s.value.format()); len(added) == 0 {
+			delete(given, s.Name)
+		} else {
+			given[s.Name] = append(given[s.Name], added...)
+			err = s.setWords(given[s.Name])
+		}
 	}
 	switch {
 	case err == nil:

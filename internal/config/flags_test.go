@@ -22,6 +22,10 @@ func TestDefault(t *testing.T) {
 			Replica: OutputLimit{256 << 20, 64 << 20, 60},
 			PubSub:  OutputLimit{32 << 20, 8 << 20, 60},
 		},
+		Saving: Saving{
+			SavePoints: []SavePoint{{3600, 1}, {300, 100}, {60, 10000}},
+			DBFilename: "dump.rdb", RDBCompression: true, StopWritesOnBGSaveError: true,
+		},
 		EnableDebugCommand: Nobody,
 		// The transcripts compare these with Redis's.
 		Encodings: Default().Encodings, Bloom: Default().Bloom,

@@ -12,7 +12,7 @@ const (
 
 // settings declares every setting, bound to its field of c.
 func (c *Config) settings() table {
-	return slices.Concat(c.serverSettings(), c.Encodings.settings(), c.Bloom.settings())
+	return slices.Concat(c.serverSettings(), c.Saving.settings(), c.Encodings.settings(), c.Bloom.settings())
 }
 
 func (c *Config) serverSettings() table {
@@ -73,13 +73,8 @@ func (c *Config) serverSettings() table {
 			value: choice(&c.EnableDebugCommand, Nobody, Anyone, LocalOnly),
 		},
 		{
-			Name: "save", Default: "",
-			Doc:   `When to write snapshots; only "" (never) is accepted, as data is kept in memory only.`,
-			value: noSnapshots(),
-		},
-		{
 			Name: "appendonly", Default: "no",
-			Doc:   "Whether to log writes to a file; only no is accepted, as data is kept in memory only.",
+			Doc:   "Whether to log writes to a file; only no is accepted.",
 			value: noAppendOnlyFile(),
 		},
 	}

@@ -18,10 +18,11 @@ import (
 // Redis gives in its replies. After one the field is undefined, so callers parse
 // into a copy.
 type value struct {
-	parse      func(word string) error
-	parseWords func(words []string) error
-	optional   bool // Its flag may have no words.
-	format     func() string
+	parse       func(word string) error
+	parseWords  func(words []string) error
+	optional    bool // Its flag may have no words.
+	accumulates bool // A repeated flag adds its words to the earlier ones, unless they are empty.
+	format      func() string
 }
 
 func parseInteger(word string, low, high int64) (int64, error) {
@@ -136,26 +137,6 @@ func addresses(field *[]string) value {
 	}
 }
 
-var errMemoryOnly = errors.New("this build keeps data in memory only")
-
-func noSnapshots() value {
-	return value{
-		parseWords: func(words []string) error {
-			if strings.Join(words, "") == "" {
-				return nil
-			}
-			for _, word := range words {
-				if _, err := strconv.ParseUint(word, 10, 63); err != nil || len(words)%2 != 0 {
-					return errors.New("Invalid save parameters")
-				}
-			}
-			return errMemoryOnly
-		},
-		optional: true,
-		format:   func() string { return "" },
-	}
-}
-
 func noAppendOnlyFile() value {
 	return value{
 		parse: func(word string) error {
@@ -163,7 +144,7 @@ func noAppendOnlyFile() value {
 			case "no":
 				return nil
 			case "yes":
-				return errMemoryOnly
+				return errors.New("this build has no append-only file")
 			}
 			return errors.New("argument must be 'yes' or 'no'")
 		},

@@ -12,7 +12,7 @@ type background struct {
 }
 
 // Maintain does one short slice of background work: removing what has expired, freeing garbage,
-// and returning memory to the system. It returns how long it can wait until the next call.
+// writing a snapshot, and returning memory to the system. It returns how long it can wait until the next call.
 func (e *Engine) Maintain() time.Duration {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -30,6 +30,9 @@ func (e *Engine) Maintain() time.Duration {
 		}
 	}
 	e.flushQuietly()
+	if e.snapshot.running != nil {
+		return time.Millisecond // It is waiting for its writer.
+	}
 	return e.background.nextTick.Sub(start)
 }
 
@@ -50,7 +53,8 @@ func (e *Engine) step() bool {
 	}
 	reclaiming := e.Keyspace.Reclaim()
 	trimming := e.Keyspace.Arena().Trim()
-	return sweeping || reclaiming || trimming
+	saving := e.ctx.stepSnapshot()
+	return saving || sweeping || reclaiming || trimming
 }
 
 // tick runs hz times a second.
@@ -59,6 +63,10 @@ func (e *Engine) tick(now time.Time) {
 	b.nextTick = now.Add(time.Second / time.Duration(e.Config().Hz))
 	b.sweep.running = true
 	e.flushQuietly() // A long sweep does not wait for its end.
+	if e.Storage != nil {
+		e.ctx.ReadClock()
+		e.Storage.Tick(&e.ctx)
+	}
 	stats.PeakMemory = max(stats.PeakMemory, e.Keyspace.Arena().Used())
 
 	if elapsed := now.Sub(b.lastSecond); elapsed >= time.Second {

@@ -82,8 +82,16 @@ func (c *Client) Reset() { c.DB, c.Name, c.reply.RESP3 = 0, "", false }
 // Quit hangs up once the reply to this command has been sent.
 func (c *Client) Quit() { c.closing = true }
 
-// Shutdown stops the server. No later command runs, so none is acknowledged and then lost.
-func (c *Ctx) Shutdown() {
-	c.Engine.halted = true
-	c.Engine.Host.Shutdown()
+// Shutdown makes the files ready and stops the server. No later command runs, so none is
+// acknowledged and then lost. If the files cannot be made ready, it stops only if forced.
+func (c *Ctx) Shutdown(save SaveChoice, force bool) error {
+	e := c.Engine
+	if e.Storage != nil && !e.halted {
+		if err := e.Storage.PrepareToStop(c, save); err != nil && !force {
+			return err
+		}
+	}
+	e.halted = true
+	e.Host.Shutdown()
+	return nil
 }

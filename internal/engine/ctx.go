@@ -108,6 +108,7 @@ func (c *Ctx) Write(name []byte) *Key { return c.WriteIn(c.DB(), name) }
 func (c *Ctx) WriteIn(db *keyspace.DB, name []byte) *Key {
 	k := c.find(db, name)
 	if k.Exists() {
+		k.preserve()
 		k.SetAccess(c.access)
 	}
 	return k

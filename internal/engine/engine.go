@@ -7,6 +7,7 @@
 //   - A batch is the requests that one client has waiting, up to a few dozen (batch.go).
 //   - The context is what a handler sees: arguments, keys, the time and the reply (ctx.go).
 //   - To commit is to carry out everything that follows from a change to a key (key.go).
+//   - A snapshot is given each key's old value before it changes (snapshot.go).
 //   - The journal is told of every write, in a form that can be run again (journal.go).
 //
 // # The path of a request
@@ -41,6 +42,7 @@ type Options struct {
 	Config   config.Config
 	Commands *Table
 	Host     Host
+	Storage  Storage // may be nil
 	Logger   *slog.Logger
 	Clock    clock.Clock
 	Arena    *arena.Arena // closed with the engine
@@ -61,6 +63,7 @@ type Engine struct {
 	Keyspace *keyspace.Keyspace
 	Commands *Table
 	Host     Host
+	Storage  Storage
 	Logger   *slog.Logger
 	Random   *mathrand.Rand
 	Stats    Stats
@@ -79,6 +82,8 @@ type Engine struct {
 	waiters      blocking.Queues[*waiter]
 	lossWaiters  int // how many of them have OnLoss
 	background   background
+	snapshot     snapshotting
+	gate         gate
 	journaling   journalState
 	halted       bool
 }
@@ -96,6 +101,7 @@ func New(options Options) *Engine {
 		Keyspace: keyspace.New(options.Arena, hasher, options.Config.Databases),
 		Commands: options.Commands,
 		Host:     options.Host,
+		Storage:  options.Storage,
 		Logger:   options.Logger,
 		Random:   mathrand.New(mathrand.NewPCG(seed, 0)),
 		Started:  time.Now(),
@@ -135,5 +141,6 @@ func (e *Engine) Close() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.halted = true
+	e.ctx.CancelSnapshot()
 	e.Keyspace.Close()
 }

@@ -41,6 +41,7 @@ func (k *Key) expireIfDue() {
 
 // discard deletes a key that is due. Unlike Delete, it is no doing of the command's.
 func (k *Key) discard(event Event) {
+	k.preserveToDelete()
 	k.recordExpiry()
 	k.Key.Delete()
 	k.commit(event)
@@ -52,6 +53,7 @@ func (k *Key) hasFieldsDue(now int64) bool {
 
 // expireFields removes a bounded number of expired fields.
 func (k *Key) expireFields() {
+	k.preserve()
 	removed := hash.Of(k.Value()).ExpireSome(k.ctx.Horizon, k.FieldExpiring)
 	k.FieldsExpired(removed)
 	if removed == 0 {
@@ -74,11 +76,12 @@ func (c *Ctx) expire(db *keyspace.DB, ref arena.Ref) (work int64, more bool) {
 	fieldsBefore := c.Engine.Stats.ExpiredFields
 	c.name = append(c.name[:0], db.Name(ref)...) // Observers need it after the entry is gone.
 	k := c.lookup(db, c.Engine.hasher.Sum(c.name), c.name, ref)
-	if k.hasFieldsDue(c.Now.Expiry) {
+	busy := k.owed() && c.Snapshot().IsLarge(&k.Object) // It hides its due fields meanwhile.
+	if !busy && k.hasFieldsDue(c.Now.Expiry) {
 		k.expireFields()
 	}
 	// A busy hash has more fields due every millisecond. Waiting for those would never end.
-	if more = k.hasFieldsDue(c.Engine.background.sweep.began); k.Exists() {
+	if more = !busy && k.hasFieldsDue(c.Engine.background.sweep.began); k.Exists() {
 		db.Postpone(k.Ref())
 	}
 	c.CloseKeys()

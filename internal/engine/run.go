@@ -12,6 +12,7 @@ type Outcome struct {
 	Consumed int    // bytes of input that are finished with
 	Output   []byte // the buffer that was given, with the replies appended
 	Blocked  bool   // run nothing more until Resume says otherwise
+	PutOff   bool   // the next request cannot run just yet: let others have a turn, and try again
 	Close    bool   // run nothing more, and hang up once the output is sent
 	Wrote    bool   // the output acknowledges writes, which FlushJournal has yet to make safe
 	Overflow bool   // the replies passed the client's limit, and the last is incomplete
@@ -30,11 +31,13 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 	c.Reply.Limit = e.Config().OutputLimits.Normal.Hard
 
 	var done request
-	left := b.requests
+	left, putOff := b.requests, false
 	for ; len(left) > 0 && client.canRun() && c.Reply.Len() < ReplyQuota; left = left[1:] {
 		r := &left[0]
 		c.args, c.nextKey, c.keysEnd = b.args[done.argsEnd:r.argsEnd], done.keysEnd, r.keysEnd
-		c.execute(r.command)
+		if putOff = c.execute(r.command); putOff {
+			break
+		}
 		done = *r
 	}
 
@@ -47,13 +50,24 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 	}
 	e.Stats.time(nil)
 	c.letGo()
-	return client.outcome(done.inputEnd, c.Reply.Swap(nil))
+	outcome := client.outcome(done.inputEnd, c.Reply.Swap(nil))
+	outcome.PutOff = putOff
+	return outcome
 }
 
 // execute answers one request, and then any that were waiting for what it did.
-func (c *Ctx) execute(command *Command) {
+func (c *Ctx) execute(command *Command) (putOff bool) {
 	args := c.args
+	var refusal error
+	if c.Engine.gate.watched && command != nil {
+		if putOff, refusal = c.admit(command); putOff {
+			return true
+		}
+	}
 	switch {
+	case refusal != nil:
+		c.Engine.Stats.Of(command).Rejected++
+		c.fail(refusal)
 	case command != nil:
 		c.call(command)
 		if c.Engine.waiters.AnyReady() {
@@ -67,6 +81,7 @@ func (c *Ctx) execute(command *Command) {
 			invariants.Poison(arg)
 		}
 	}
+	return false
 }
 
 // call runs a handler, and reports whether it replied rather than blocked.

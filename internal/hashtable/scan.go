@@ -73,3 +73,11 @@ func (t *Table) nth(b *bucket, n int) arena.Ref {
 		}
 	}
 }
+
+// Bucket appends the entries of a bucket, and returns the index of the next, or zero after the last.
+func (t *Table) Bucket(index int, refs []arena.Ref) (next int, _ []arena.Ref) {
+	if index >= t.buckets {
+		return 0, refs
+	}
+	return (index + 1) % t.buckets, t.appendChain(refs, t.bucketAt(index))
+}

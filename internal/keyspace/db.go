@@ -16,6 +16,7 @@ type DB struct {
 	keyspace       *Keyspace
 	index          int
 	header         hashtable.Header
+	debt           debt
 	table          hashtable.Table
 	deadlines      deadlineTotals
 	expiringHashes int // those with field deadlines
@@ -106,7 +107,7 @@ func (db *DB) check() (int64, error) {
 	size := int64(db.overhead())
 	var deadlines deadlineTotals
 	var entry object.Object
-	expiringHashes := 0
+	expiringHashes, owed := 0, 0
 	for ref := range db.table.All() {
 		db.Peek(&entry, ref)
 		if err := entry.Check(); err != nil {
@@ -114,9 +115,19 @@ func (db *DB) check() (int64, error) {
 		}
 		size += int64(entry.Footprint())
 		deadlines.change(object.NoDeadline, entry.Deadline())
+		if db.Owes(&entry) {
+			owed++
+		}
 		if earliestField(&entry) != hashtable.Never {
 			expiringHashes++
 		}
+	}
+	for ref := range db.debt.orphans {
+		db.Peek(&entry, ref)
+		size += int64(entry.Footprint())
+	}
+	if owed += len(db.debt.orphans); owed != db.debt.entries {
+		return 0, fmt.Errorf("keyspace: %d entries are owed to a snapshot, but %d are recorded", owed, db.debt.entries)
 	}
 	if expiringHashes != db.expiringHashes {
 		return 0, fmt.Errorf("keyspace: %d hashes have field deadlines, but %d are recorded", expiringHashes, db.expiringHashes)

@@ -96,8 +96,13 @@ func (k *Key) SetDeadline(deadline int64) {
 	k.Object.SetDeadline(deadline)
 }
 
-// Delete removes a key that exists.
+// Delete removes a key that exists. An entry that is owed to a snapshot lives on until it is settled.
 func (k *Key) Delete() {
+	if k.db.Owes(&k.Object) {
+		k.db.debt.orphans[k.Ref()] = true
+		k.unlink()
+		return
+	}
 	k.discardValue()
 	k.removeEntry()
 }
@@ -111,6 +116,7 @@ func (k *Key) prepare(deadline int64, valueSize int) {
 		return
 	}
 	k.Create(&k.db.keyspace.heap, k.name, deadline, valueSize, k.db)
+	k.SetMark(k.db.keyspace.mark)
 	k.db.table.Insert(k.hash, k.Ref())
 	k.db.deadlines.change(object.NoDeadline, deadline)
 }
@@ -126,10 +132,15 @@ func (k *Key) recordDeadline(from, to int64) {
 }
 
 func (k *Key) removeEntry() {
+	ref := k.Ref()
+	k.unlink()
+	k.db.table.Arena.Free(ref)
+}
+
+func (k *Key) unlink() {
 	k.db.deadlines.change(k.Deadline(), object.NoDeadline)
 	k.setFieldsExpire(false)
 	k.db.departures++
 	k.db.table.Remove(k.hash, k.Ref())
-	k.db.table.Arena.Free(k.Ref())
 	k.Close()
 }

@@ -8,6 +8,7 @@ package keyspace
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"miniredisd/datatypes"
 	"miniredisd/internal/arena"
@@ -19,6 +20,9 @@ type Keyspace struct {
 	heap    datatypes.Heap
 	dbs     []*DB // each made on first use
 	garbage garbage
+
+	mark bool  // of the entries that are not owed to a snapshot
+	held []*DB // flushed, but owing entries to a snapshot
 }
 
 // New returns an empty keyspace, which owns the arena from now on.
@@ -72,7 +76,10 @@ func (ks *Keyspace) Check() error {
 	for ks.Reclaim() {
 	}
 	var owned int64
-	for db := range ks.InUse() {
+	for _, db := range slices.Concat(ks.dbs, ks.held) {
+		if db == nil {
+			continue
+		}
 		size, err := db.check()
 		if err != nil {
 			return fmt.Errorf("database %d: %w", db.index, err)
@@ -89,5 +96,5 @@ func (ks *Keyspace) Check() error {
 func (ks *Keyspace) Close() {
 	ks.heap.Arena.Close()
 	clear(ks.dbs)
-	ks.garbage = garbage{}
+	ks.garbage, ks.held = garbage{}, nil
 }

@@ -37,8 +37,10 @@ func (ks *Keyspace) keepUp() {
 // Flush empties a database at once, however large.
 func (ks *Keyspace) Flush(db *DB) {
 	ks.keepUp()
-	ks.garbage.dbs = append(ks.garbage.dbs, db)
-	ks.dbs[db.index] = nil
+	ks.dbs[db.index], ks.held = nil, append(ks.held, db)
+	if db.Owed() == 0 {
+		ks.release(db)
+	}
 }
 
 // discardValue frees an entry's value, or sets it aside. The entry must be reused or freed next.

@@ -1,7 +1,6 @@
 package resp
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/tidwall/redcon"
@@ -181,6 +180,7 @@ func (w *Writer) grow(n int) bool {
 	if w.overflowed = w.overflowed || w.Limit > 0 && int64(len(w.buffer)+n) > w.Limit; w.overflowed {
 		return false
 	}
-	w.buffer = slices.Grow(w.buffer, max(n+framing, len(w.buffer)))
+	// Unlike slices.Grow, make leaves the spare room of a large buffer untouched.
+	w.buffer = append(make([]byte, 0, len(w.buffer)+max(n+framing, len(w.buffer))), w.buffer...)
 	return true
 }

@@ -23,6 +23,7 @@ const (
 	Fast                              // takes constant or logarithmic time
 	NoAuth                            // is allowed before AUTH
 	NoMandatoryKeys                   // may be given no keys
+	NoAsyncLoading                    // is not allowed while a replica loads new data beside the old
 	NoMulti                           // is not allowed in a transaction
 	MovableKeys                       // has keys that only its other arguments locate
 	AllowBusy                         // is allowed while a script is overrunning
@@ -31,7 +32,8 @@ const (
 // Names returns the names of the flags that are set.
 func (f Flags) Names() []string {
 	return namesOf(f, `write readonly denyoom admin pubsub noscript blocking loading stale
-		skip_monitor skip_slowlog fast no_auth no_mandatory_keys no_multi movablekeys allow_busy`)
+		skip_monitor skip_slowlog fast no_auth no_mandatory_keys
+		no_async_loading no_multi movablekeys allow_busy`)
 }
 
 // Categories are the groups of commands that access rules name.

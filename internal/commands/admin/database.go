@@ -30,13 +30,21 @@ func databaseCommands() []engine.Command {
 		Name: "flushall", Syntax: "[ASYNC | SYNC]", Since: "1.0.0",
 		Summary: "Empties every database. With SYNC, replies only once their memory is free.",
 		Arity:   -1, Flags: spec.Write, Categories: dangerous, Tips: allShards,
-		Run: func(c *engine.Ctx) error { return flush(c, slices.Collect(c.Engine.Keyspace.InUse())...) },
+		Run: flushAll,
 	}, {
 		Name: "swapdb", Syntax: "index1:int index2:int", Since: "4.0.0",
 		Summary: "Exchanges the contents of two databases, for all connections.",
 		Arity:   3, Flags: spec.Write | spec.Fast, Categories: dangerous,
 		Run: swapDB,
 	}}
+}
+
+func flushAll(c *engine.Ctx) error {
+	err := flush(c, slices.Collect(c.Engine.Keyspace.InUse())...)
+	if err == nil && c.Engine.Storage != nil {
+		c.Engine.Storage.Flushed(c)
+	}
+	return err
 }
 
 func flush(c *engine.Ctx, dbs ...*keyspace.DB) error {

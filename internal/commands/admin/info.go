@@ -110,9 +110,14 @@ func memoryInfo(c *engine.Ctx, r *report) {
 }
 
 func persistenceInfo(c *engine.Ctx, r *report) {
-	r.int("loading", 0)
-	r.int64("rdb_changes_since_last_save", c.Engine.Stats.Changes)
-	r.int("aof_enabled", 0)
+	if c.Engine.Storage == nil {
+		r.int("loading", 0)
+		r.int64("rdb_changes_since_last_save", c.Engine.Stats.Changes)
+		return
+	}
+	for name, value := range c.Engine.Storage.Report(c) {
+		r.text(name, value)
+	}
 }
 
 func statsInfo(c *engine.Ctx, r *report) {

@@ -16,7 +16,7 @@ func processCommands() []engine.Command {
 		Run: timeNow,
 	}, {
 		Name: "shutdown", Syntax: "[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]", Since: "1.0.0",
-		Summary: "Stops the server.",
+		Summary: "Stops the server, first writing the dump file if there are save points.",
 		Arity:   -1, Flags: operator | spec.NoMulti | spec.AllowBusy,
 		Run: shutdown,
 	}}
@@ -46,15 +46,19 @@ func shutdown(c *engine.Ctx) error {
 			return args.ErrSyntax
 		}
 	}
+	choice := engine.SaveIfConfigured
 	switch {
 	case abort && (save || noSave || now || force):
 		return args.ErrSyntax
 	case abort:
 		return engine.Error("ERR No shutdown in progress.")
-	case save && !force:
-		c.Engine.Logger.Warn("not stopping: SHUTDOWN asked to save, but the data is kept in memory only")
+	case save:
+		choice = engine.Save
+	case noSave:
+		choice = engine.NoSave
+	}
+	if err := c.Shutdown(choice, force); err != nil {
 		return engine.Error("ERR Errors trying to SHUTDOWN. Check logs.")
 	}
-	c.Shutdown() // The closed connection is the reply.
-	return nil
+	return nil // The closed connection is the reply.
 }

@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"iter"
+
+	"miniredisd/internal/keyspace"
+)
+
+// A Storage keeps the data in files. The engine calls it under its lock.
+type Storage interface {
+	// Tick is called hz times a second.
+	Tick(c *Ctx)
+	// Flushed is called when FLUSHALL has emptied every database.
+	Flushed(c *Ctx)
+	// Report yields the fields of INFO persistence.
+	Report(c *Ctx) iter.Seq2[string, string]
+	// PrepareToStop makes the files ready for the server to stop. After an error it goes on running.
+	PrepareToStop(c *Ctx, save SaveChoice) error
+}
+
+// A SaveChoice says whether to write a snapshot before stopping.
+type SaveChoice int
+
+// The choices.
+const (
+	SaveIfConfigured SaveChoice = iota // if there are save points
+	Save
+	NoSave
+)
+
+// Locked calls f under the engine's lock, with a context that has no client.
+func (e *Engine) Locked(f func(c *Ctx)) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	c := &e.ctx
+	c.Client, c.Reply, c.nextKey = nil, nil, c.keysEnd
+	c.ReadClock()
+	f(c)
+}
+
+// NewKeyspace returns an empty keyspace that could replace the engine's. It can be filled without
+// the lock.
+func (c *Ctx) NewKeyspace() *keyspace.Keyspace {
+	e := c.Engine
+	return keyspace.New(e.Keyspace.Arena().Sibling(), e.hasher, e.Keyspace.Databases())
+}
+
+// ReplaceKeyspace frees all the data and puts other data in its place. No snapshot may be running.
+func (c *Ctx) ReplaceKeyspace(ks *keyspace.Keyspace) {
+	e := c.Engine
+	e.Keyspace.Close()
+	e.Keyspace, e.background.sweep.db, e.background.sweep.cursor = ks, 0, 0
+	for db := range ks.Databases() {
+		e.waiters.DBChanged(db)
+	}
+}

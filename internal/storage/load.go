@@ -1,0 +1,128 @@
+package storage
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"miniredisd/internal/engine"
+	"miniredisd/internal/keyspace"
+	"miniredisd/internal/vfs"
+	"miniredisd/persist/rdb"
+)
+
+// load is the state of reading a file. Its counts change without the lock.
+type load struct {
+	began       time.Time
+	size, done  atomic.Int64
+	lastLog     time.Time
+	lastSummary rdb.Summary
+}
+
+// Open reads the files into an engine that is in its loading state, and ends that state. It takes
+// the lock only briefly, so clients are answered meanwhile. It never changes a file that it
+// cannot read.
+func (s *Storage) Open(ctx context.Context, e *engine.Engine) (err error) {
+	var job loadJob
+	e.Locked(func(c *engine.Ctx) {
+		job = s.newLoadJob(c)
+		// A folder that cannot be written may still be read, and saving will say what is wrong.
+		if len(e.Config().SavePoints) > 0 {
+			if err = s.claim(job.path); err != nil && !errors.Is(err, vfs.ErrLocked) {
+				e.Logger.Warn("Saving will fail", "error", err)
+				err = nil
+			}
+		}
+	})
+	var summary rdb.Summary
+	if err == nil {
+		summary, err = s.readDump(ctx, job)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		job.into.Close()
+		return err
+	}
+	e.Locked(func(c *engine.Ctx) {
+		s.install(c, job, summary)
+		c.SetLoading(false)
+	})
+	return nil
+}
+
+// Reload replaces the data with what the dump holds, while every client waits. If that cannot be
+// read, the data stays as it is.
+func (s *Storage) Reload(c *engine.Ctx) error {
+	_ = c.FinishSnapshot() // Whoever started it is told.
+	job := s.newLoadJob(c)
+	summary, err := s.readDump(context.Background(), job)
+	if err != nil {
+		job.into.Close()
+		return err
+	}
+	s.install(c, job, summary)
+	return nil
+}
+
+// A loadJob is all that reading a file needs of the engine.
+type loadJob struct {
+	path    string
+	into    *keyspace.Keyspace
+	options rdb.LoadOptions
+	logger  *slog.Logger
+}
+
+func (s *Storage) newLoadJob(c *engine.Ctx) loadJob {
+	s.load.began, s.load.lastLog = time.Now(), time.Now()
+	return loadJob{
+		path: dumpPath(c), into: c.NewKeyspace(), logger: c.Engine.Logger,
+		options: rdb.LoadOptions{Config: c.Engine.Config(), Now: c.Now},
+	}
+}
+
+func (s *Storage) install(c *engine.Ctx, job loadJob, summary rdb.Summary) {
+	c.ReplaceKeyspace(job.into)
+	s.load.lastSummary, s.saves.changesSaved = summary, c.Engine.Stats.Changes
+}
+
+func (s *Storage) readDump(ctx context.Context, job loadJob) (summary rdb.Summary, err error) {
+	const readSize = 256 << 10
+	file, err := s.fs.Open(job.path)
+	if err != nil {
+		return summary, err
+	}
+	defer func() { _ = file.Close() }() // It was only read.
+	size, err := file.Size()
+	if err != nil {
+		return summary, err
+	}
+
+	s.load.size.Store(size)
+	job.options.Progress = func(offset int64) error {
+		s.load.progress(job, offset)
+		return ctx.Err()
+	}
+	if summary, err = rdb.Load(bufio.NewReaderSize(file, readSize), job.into, job.options); err != nil {
+		return summary, fmt.Errorf("cannot load %s: %w", job.path, err)
+	}
+	job.logger.Info("Loaded", "file", job.path, "keys", summary.Keys, "took", time.Since(s.load.began).Round(time.Millisecond))
+	return summary, nil
+}
+
+// progress records how far a load has got, and logs that every so often.
+func (l *load) progress(job loadJob, done int64) {
+	const logEvery = 2 * time.Second
+	l.done.Store(done)
+	if time.Since(l.lastLog) > logEvery {
+		l.lastLog = time.Now()
+		job.logger.Info("Loading", "file", job.path, "percent", int(l.percent()))
+	}
+}
+
+func (l *load) percent() float64 {
+	return 100 * float64(l.done.Load()) / float64(max(l.size.Load(), 1))
+}

@@ -1,0 +1,96 @@
+// Package storage decides when the data is written to files and read from them: loading at the
+// start, SAVE and BGSAVE, save points, and saving before a stop. The formats are under persist/,
+// and package snapshot is how an instant is captured.
+//
+// A Storage is used under the engine's lock, except where a method says otherwise.
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"miniredisd/internal/engine"
+	"miniredisd/internal/vfs"
+)
+
+// A Storage is the files of one engine.
+type Storage struct {
+	fs     vfs.FS
+	claims map[string]io.Closer // by path
+
+	saves saves
+	load  load
+}
+
+// New returns a Storage on a file system.
+func New(fs vfs.FS) *Storage {
+	return &Storage{fs: fs, claims: map[string]io.Closer{}, saves: saves{lastSuccess: time.Now(), lastDuration: -time.Second}}
+}
+
+// Of returns the Storage of a command's engine.
+func Of(c *engine.Ctx) (*Storage, error) {
+	s, ok := c.Engine.Storage.(*Storage)
+	if !ok {
+		return nil, engine.Error("ERR this server keeps no files")
+	}
+	return s, nil
+}
+
+func dumpPath(c *engine.Ctx) string {
+	return filepath.Join(c.Engine.Config().Dir, c.Engine.Config().DBFilename)
+}
+
+// claim keeps other servers from writing to a path, until Close.
+func (s *Storage) claim(path string) error {
+	if s.claims[path] != nil {
+		return nil
+	}
+	lock, err := s.fs.Lock(path)
+	if err != nil {
+		return fmt.Errorf("cannot use %s: %w", path, err)
+	}
+	s.claims[path] = lock
+	return nil
+}
+
+// Tick implements engine.Storage.
+func (s *Storage) Tick(c *engine.Ctx) {
+	if c.Loading() {
+		return
+	}
+	s.saveIfDue(c)
+	s.updateRefusal(c) // The settings may have changed.
+}
+
+// updateRefusal refuses writes for as long as they cannot be kept.
+func (s *Storage) updateRefusal(c *engine.Ctx) {
+	settings := c.Engine.Config()
+	if s.saves.failed && settings.StopWritesOnBGSaveError && len(settings.SavePoints) > 0 {
+		c.RefuseWrites(errCannotSave)
+	} else {
+		c.RefuseWrites(nil)
+	}
+}
+
+// PrepareToStop implements engine.Storage.
+func (s *Storage) PrepareToStop(c *engine.Ctx, choice engine.SaveChoice) error {
+	c.CancelSnapshot()
+	wanted := choice == engine.Save || choice == engine.SaveIfConfigured && len(c.Engine.Config().SavePoints) > 0
+	if !wanted || c.Loading() { // Half-loaded data must not replace the whole.
+		return nil
+	}
+	return s.Save(c)
+}
+
+// Close lets go of the files, once the engine has been closed. It needs no lock.
+func (s *Storage) Close() error {
+	var err error
+	for _, lock := range s.claims {
+		err = errors.Join(err, lock.Close())
+	}
+	clear(s.claims)
+	return err
+}
