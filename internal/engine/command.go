@@ -21,6 +21,8 @@ type Command struct {
 	// Member is the index of the argument that is usually looked for inside the keys, if any. It
 	// is only a hint for prefetching.
 	Member int
+	// Tidies says that it may change a key although it only reads, as when it drops expired fields.
+	Tidies bool
 	// Categories lists those that follow from neither the flags nor the family.
 	Categories spec.Categories
 	// Tips are Redis's hints to cluster clients and proxies, separated by spaces.

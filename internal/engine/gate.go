@@ -41,5 +41,5 @@ func (c *Ctx) admit(command *Command) (putOff bool, refusal error) {
 	case g.refusal != nil && (writes || command.FullName == "ping"):
 		return false, g.refusal
 	}
-	return writes && c.Snapshot() != nil && c.awaitsSnapshot(command), nil
+	return (writes || command.Tidies) && c.Snapshot() != nil && c.awaitsSnapshot(command), nil
 }

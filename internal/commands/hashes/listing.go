@@ -34,7 +34,8 @@ func listingCommands() []engine.Command {
 			Name: "hrandfield", Syntax: "key [count:int [WITHVALUES]]", Since: "6.2.0",
 			Summary: "Picks fields of a hash at random. A negative count allows repeats.",
 			Arity:   -2, Flags: spec.ReadOnly, Keys: key, Tips: unpredictable,
-			Run: hRandField,
+			Tidies: true,
+			Run:    hRandField,
 		},
 	}
 }
