@@ -42,11 +42,11 @@ func (t *Tail) Bytes() []byte { return t.block[t.start:] }
 func (t *Tail) SetStart(start int) { t.start = start }
 
 // Resize makes the tail at least size bytes long, in the smallest block that will do, and
-// returns it. The first keep bytes are preserved, and the rest are arbitrary.
+// returns it. Of the bytes that it had, the first keep are preserved. The rest are arbitrary.
 func (t *Tail) Resize(size, keep int) []byte {
 	if BlockSize(t.start+size) != len(t.block) {
 		ref, block := t.arena.Alloc(t.start + size)
-		copy(block, t.block[:t.start+keep])
+		copy(block, t.block[:min(t.start+keep, len(t.block))])
 		if t.owner != nil {
 			t.owner.Moved(t.ref, ref)
 		}

@@ -12,9 +12,13 @@ const errTimeoutRange = engine.Error("ERR timeout is out of range")
 
 // Timeout parses how long a command may block, in seconds that may have a fraction.
 func Timeout(c *engine.Ctx, arg []byte) (time.Duration, error) {
-	seconds, ok := number.ParseDouble(arg)
+	exact, ok := number.ParseExtended(arg) // Redis takes a wider range here than a float64 has.
 	if !ok {
 		return 0, engine.Error("ERR timeout is not a float or out of range")
+	}
+	seconds, _ := number.ParseBound(arg)
+	if seconds == 0 && exact != (number.Extended{}) {
+		seconds = math.Copysign(math.SmallestNonzeroFloat64, seconds)
 	}
 	millis := math.Ceil(seconds * 1000) // A tiny timeout must not become zero, which is for ever.
 	if millis >= math.MaxInt64 {
