@@ -44,7 +44,7 @@ linters:
             - &not-programs "!${config-path}/{cmd/miniredisd,bench,interop,internal/{reference,transcript,transcript/record}}/*.go"
             - &not-front-ends "!${config-path}/{miniredis,internal/{inspector,consensus}}/*.go"
             - &not-server "!${config-path}/server/*.go"
-            - &not-commands "!${config-path}/internal/{commands,commands/*,script,repl}/*.go"
+            - &not-commands "!${config-path}/internal/{commands,commands/*,storage,script,repl}/*.go"
             - &not-engine "!${config-path}/internal/engine/*.go"
             - &not-services "!${config-path}/{persist/aof,internal/{snapshot,evict,watch,tracking,pubsub,blocking,acl,slots}}/*.go"
             - &not-data "!${config-path}/{internal/keyspace,persist/rdb}/*.go"
@@ -73,6 +73,7 @@ linters:
           files: ["!$test", *not-programs, *not-front-ends, *not-server, *not-commands]
           deny:
             - {pkg: miniredisd/internal/commands, desc: *up}
+            - {pkg: miniredisd/internal/storage$, desc: *up}
             - {pkg: miniredisd/internal/script$, desc: *up}
             - {pkg: miniredisd/internal/repl$, desc: *up}
         engine:

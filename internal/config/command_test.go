@@ -16,7 +16,7 @@ func TestGet(t *testing.T) {
 		"HZ":              {{"HZ", "10"}},
 		"H?|HZ":           {{"hz", "10"}},
 		`h\z|nope|`:       nil,
-		"save|appendonly": {{"save", ""}, {"appendonly", "no"}},
+		"save|appendonly": {{"appendonly", "no"}, {"save", "3600 1 300 100 60 10000"}},
 		"bind":            {{"bind", "127.0.0.1 -::1"}},
 		"client-*": {
 			{"client-query-buffer-limit", "1073741824"},
@@ -29,7 +29,7 @@ func TestGet(t *testing.T) {
 
 func TestSet(t *testing.T) {
 	c, want := Default(), Default()
-	want.Hz, want.LogLevel, want.ProtoMaxBulkLen = 500, LogWarning, 2e6
+	want.Hz, want.LogLevel, want.ProtoMaxBulkLen, want.SavePoints = 500, LogWarning, 2e6, nil
 	require.NoError(t, c.Set(arguments("hz|1000|LOGLEVEL|WARNING|proto-max-bulk-len|02m|save|")))
 	assert.Equal(t, want, c)
 }

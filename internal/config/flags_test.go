@@ -60,7 +60,8 @@ func TestParseFlags(t *testing.T) {
 		"--bind|*|-::*":                             func(c *Config) { c.Bind = []string{"*", "-::*"} },
 		"--bind|a|--bind|127.0.0.1 ::1":             func(c *Config) { c.Bind = []string{"127.0.0.1", "::1"} },
 		"--dir|..":                                  func(c *Config) { c.Dir = parent },
-		`--save||--save|--save=|--save ""|--hz|0`:   func(c *Config) { c.Hz = 1 },
+		`--save||--save|--save=|--save ""|--hz|0`:   func(c *Config) { c.Hz, c.SavePoints = 1, nil },
+		"--save|1|1|--save||--save|2 3|--save|4|5":  func(c *Config) { c.SavePoints = []SavePoint{{2, 3}, {4, 5}} },
 		"--appendonly|NO|--proto-max-bulk-len|2MB":  func(c *Config) { c.ProtoMaxBulkLen = 2 << 20 },
 		"--client-output-buffer-limit|slave|1k|2|3": func(c *Config) { c.OutputLimits.Replica = OutputLimit{1000, 2, 3} },
 		"--client-output-buffer-limit|normal 0 0 0": func(c *Config) { c.OutputLimits.Normal.Hard = 0 },
@@ -87,8 +88,8 @@ func TestParseFlagsErrors(t *testing.T) {
 		"--port|65536":        `--port "65536": argument must be between 0 and 65535 inclusive`,
 		"--dir|flags.go":      `--dir "flags.go": not a directory`,
 		"--dir|missing":       `--dir "missing": `,
-		"--save|60|1":         `--save "60 1": this build keeps data in memory only`,
-		"--appendonly|yes":    `--appendonly "yes": this build keeps data in memory only`,
+		"--save|60":           `--save "60": Invalid save parameters`,
+		"--appendonly|yes":    `--appendonly "yes": this build has no append-only file`,
 	} {
 		_, err := ParseFlags(strings.Split(args, "|"))
 		assert.ErrorContains(t, err, want)
