@@ -10,6 +10,7 @@ import (
 	"miniredisd/internal/commands/blooms"
 	"miniredisd/internal/commands/connection"
 	"miniredisd/internal/commands/debug"
+	"miniredisd/internal/commands/dumping"
 	"miniredisd/internal/commands/geos"
 	"miniredisd/internal/commands/hashes"
 	"miniredisd/internal/commands/hlls"
@@ -43,6 +44,7 @@ var table = sync.OnceValue(func() *engine.Table {
 		blooms.Family(),
 		throttle.Family(),
 		sorting.Family(),
+		dumping.Family(),
 		debug.Family(),
 		connection.Family(),
 		admin.Family(),

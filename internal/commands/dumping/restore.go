@@ -1,0 +1,111 @@
+package dumping
+
+import (
+	"errors"
+	"fmt"
+
+	"miniredisd/internal/commands/args"
+	"miniredisd/internal/engine"
+	"miniredisd/object"
+	"miniredisd/persist/rdb"
+)
+
+const (
+	errBusyKey   = engine.Error("BUSYKEY Target key name already exists.")
+	errTTL       = engine.Error("ERR Invalid TTL value, must be >= 0")
+	errIdleTime  = engine.Error("ERR Invalid IDLETIME value, must be >= 0")
+	errFrequency = engine.Error("ERR Invalid FREQ value, must be >= 0 and <= 255")
+	errFooter    = engine.Error("ERR DUMP payload version or checksum are wrong")
+	errFormat    = engine.Error("ERR Bad data format")
+)
+
+type restoreOptions struct {
+	replace bool
+	unit    args.TimeUnit
+	idle    int64 // seconds
+}
+
+func parseRestoreOptions(options args.Options) (o restoreOptions, err error) {
+	o.unit = args.PX
+	for hasIdle, hasFrequency := false, false; err == nil && options.More(); {
+		switch {
+		case options.Flag("replace"):
+			o.replace = true
+		case options.Flag("absttl"):
+			o.unit = args.PXAT
+		case !hasFrequency && options.Keyword("idletime", 1):
+			hasIdle = true
+			if o.idle, err = args.Int(options.Next()); o.idle < 0 {
+				err = errIdleTime
+			}
+		case !hasIdle && options.Keyword("freq", 1):
+			hasFrequency = true
+			var frequency int64 // Only an LFU eviction policy would keep it.
+			if frequency, err = args.Int(options.Next()); frequency < 0 || frequency > 255 {
+				err = errFrequency
+			}
+		default:
+			err = args.ErrSyntax
+		}
+	}
+	return o, err
+}
+
+func (o restoreOptions) deadline(c *engine.Ctx, arg []byte) (int64, error) {
+	switch ttl, err := args.Int(arg); {
+	case err != nil || ttl == 0:
+		return object.NoDeadline, err
+	case ttl < 0:
+		return 0, errTTL
+	default:
+		return o.unit.Deadline(c, ttl)
+	}
+}
+
+func restore(c *engine.Ctx) error {
+	options, err := parseRestoreOptions(c.Args(4))
+	if err != nil {
+		return err
+	}
+	key := c.Write(c.Arg(1))
+	if key.Exists() && !options.replace {
+		return errBusyKey
+	}
+	deadline, err := options.deadline(c, c.Arg(2))
+	if err != nil {
+		return err
+	}
+	var value object.Object
+	if err := rdb.Restore(&value, c.Arg(3), c.Engine.Keyspace, c.Engine.Config(), c.Now); err != nil {
+		return replyFor(err)
+	}
+
+	if deadline != object.NoDeadline && deadline <= c.Horizon {
+		c.Engine.Keyspace.FreeLoose(&value)
+		key.Delete("del")
+		key.LogDeleted()
+		return c.Reply.OK()
+	}
+	key.Take(&value)
+	if deadline != object.NoDeadline {
+		key.SetDeadline(deadline)
+		if c.Logging() {
+			c.Log("RESTORE").Args(c.Arg(1)).Int(c.Now.ToWall(deadline)).Args(c.Args(3)...).Word("ABSTTL")
+		}
+	}
+	key.Commit("restore")
+	key.SetAccess(key.Access() - uint32(min(options.idle, object.AccessMask)))
+	return c.Reply.OK()
+}
+
+// replyFor words a payload's fault as Redis does, and adds the cause if it is no damage.
+func replyFor(err error) error {
+	var failure *rdb.Error
+	switch {
+	case !errors.As(err, &failure):
+		return errFooter
+	case errors.Is(err, rdb.ErrUnsupported):
+		return fmt.Errorf("%w: %w", errFormat, failure.Cause)
+	}
+	return errFormat
+}
