@@ -1,6 +1,7 @@
 // Bench measures miniredisd beside Redis, Valkey and a null server, and prints two Markdown
 // tables: the figures, then the targets and whether each is met. Run it with "make bench".
-// What it measures is listed in rows.go and collections.go, and what the figures must reach in targets.go.
+// What it measures is listed in rows.go, collections.go and persistence.go, and what the figures
+// must reach in targets.go. A row that fails prints its error, and the run goes on and exits with 1.
 //
 // # Method
 //
@@ -12,7 +13,7 @@
 // Throughput. Each connection sends one batch of requests (the pipeline), and the next when it
 // has all the replies. The generator is one thread that rewrites the digits of an encoded batch
 // in place and counts replies without decoding them. An error, or a miss that the row does not
-// allow, fails the run. The generator polls instead of sleeping, so no server pays to wake it.
+// allow, fails the row. The generator polls instead of sleeping, so no server pays to wake it.
 // "Load busy" is the share of a round that it spent working: near 100%, the generator may be
 // the limit and the figure is a floor. Expect that without pipelining, where both ends spend
 // nearly all their time in the same TCP code.
@@ -33,6 +34,23 @@
 // runs for less time and touches no new pages.
 //
 // Freeing is watched the same way, with ECHO as the other requests.
+//
+// Saving. Files go to the temporary folder, so TMPDIR chooses the disk. SAVE is timed to its reply.
+// A start is timed from launching the process to the first GET that finds its key, tried every
+// 5 ms; each server loads the dump that it wrote, from the page cache.
+//
+// The memory that BGSAVE adds is the peak of the proportional set size of the server and any
+// child, over its size before, while 50 connections overwrite random keys at pipeline 64. It is
+// measured once, on a process's first save, by a sample every 20 ms; the load waits while one is
+// taken. The page cache is left out.
+//
+// Hold-ups during BGSAVE are watched from that command until the dump appears, with SETs of random
+// keys as the requests: the saved keys, or 10,000 others beside the huge hash. A forked child
+// shares the server's core, so its time is in the wait but not in the server's own work, whereas
+// miniredisd's writing thread is in both.
+//
+// The append-only file is synced every second, which is the default. Automatic rewrites are off,
+// because one would run on into the next server's round.
 //
 // Stock redis-benchmark runs on the load's core, once a round for each server, as
 // "redis-benchmark -P 64 -r 1000000".

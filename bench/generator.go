@@ -84,8 +84,7 @@ func (g *generator) runFor(b *batch, length time.Duration) (tally, error) {
 		if g.now.After(deadline) {
 			return nil, 0
 		}
-		b.shuffle()
-		return b.bytes, len(b.ends)
+		return b.draw()
 	})
 }
 

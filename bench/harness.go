@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"time"
 )
 
@@ -53,6 +54,7 @@ type harness struct {
 	running []*server
 }
 
+// run measures the rows. One that fails is reported at once, and the rest still run.
 func (h *harness) run(ctx context.Context, rows []row) (err error) {
 	if h.cores, err = claimCores(); err != nil {
 		return err
@@ -61,10 +63,17 @@ func (h *harness) run(ctx context.Context, rows []row) (err error) {
 
 	printFigureHeader()
 	measured := map[string]*figure{}
+	var failed []string
 	for _, r := range rows {
 		figures, err := r.experiment.measure(ctx, h)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", r.name, err)
+			fmt.Fprintf(os.Stderr, "bench: %s: %v\n", r.name, err)
+			failed = append(failed, r.name)
+			h.stopRunning() // The next row cannot trust what they hold.
+			continue
 		}
 		for _, f := range figures {
 			name := r.name
@@ -76,6 +85,9 @@ func (h *harness) run(ctx context.Context, rows []row) (err error) {
 		}
 	}
 	printTargets(targets(), measured)
+	if failed != nil {
+		return fmt.Errorf("these rows failed: %q", failed)
+	}
 	return nil
 }
 

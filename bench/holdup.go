@@ -16,6 +16,9 @@ type holdUp struct {
 	trigger []string // a command that is sent just before the watched set-up, and is watched too
 	setup   string
 	limit   time.Duration // batches with more of the server's work than this are counted
+
+	// untilSaved sends random combinations of the set-up until a dump appears, in place of each once.
+	untilSaved bool
 }
 
 func (u holdUp) measure(ctx context.Context, h *harness) ([]*figure, error) {
@@ -26,7 +29,7 @@ func (u holdUp) measure(ctx context.Context, h *harness) ([]*figure, error) {
 		if err := fill(s, u.prepare); err != nil {
 			return err
 		}
-		return sendCombinations(s, u.setup, 1, func(g *generator, next source) error {
+		return u.send(s, func(g *generator, next source) error {
 			worst, err := u.watch(g, u.triggered(next), &workClock{server: s, cores: &h.cores})
 			wait.add(s.role, milliseconds(worst.wait))
 			work.add(s.role, milliseconds(worst.work))
@@ -45,6 +48,26 @@ func (u holdUp) measure(ctx context.Context, h *harness) ([]*figure, error) {
 	}
 	defer floor.stop()
 	return []*figure{wait, work, over}, floor.blame(measure(floor))
+}
+
+// send calls watch with a generator of one connection and the requests that are to be watched.
+func (u holdUp) send(s *server, watch func(*generator, source) error) error {
+	if !u.untilSaved || s.role == null { // It never saves.
+		return sendCombinations(s, u.setup, 1, watch)
+	}
+	b, err := newBatch([]string{u.setup}, setupPipeline)
+	if err != nil {
+		return err
+	}
+	g, err := newGenerator(s.port, 1, false)
+	if err != nil {
+		return err
+	}
+	defer g.close()
+	if err := watch(g, untilSaved(s, b.draw)); err != nil {
+		return err
+	}
+	return s.checkSaved()
 }
 
 func (u holdUp) triggered(next source) source {

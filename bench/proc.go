@@ -6,23 +6,43 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// resident returns the size of the server's resident set in bytes. It comes from smaps_rollup,
-// which counts pages, where status and statm give an estimate.
-func (s *server) resident() (float64, error) {
-	rollup, err := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", s.pid))
+// resident returns the size of the server's resident set in bytes.
+func (s *server) resident() (float64, error) { return rollupSize(strconv.Itoa(s.pid), "Rss") }
+
+// proportional returns the bytes that the server and its children hold, counting once each page
+// that they share.
+func (s *server) proportional() (float64, error) {
+	children, err := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", s.pid))
 	if err != nil {
 		return 0, err
 	}
-	_, rest, _ := strings.Cut(string(rollup), "\nRss:")
+	// The parent is read first: its share grows as a child exits, which must not count twice.
+	total, err := rollupSize(strconv.Itoa(s.pid), "Pss")
+	for child := range strings.FieldsSeq(string(children)) {
+		size, _ := rollupSize(child, "Pss") // One that has exited holds nothing.
+		total += size
+	}
+	return total, err
+}
+
+// rollupSize returns a size from a process's smaps_rollup, which counts pages, where status and
+// statm give an estimate.
+func rollupSize(pid, name string) (float64, error) {
+	rollup, err := os.ReadFile("/proc/" + pid + "/smaps_rollup")
+	if err != nil {
+		return 0, err
+	}
+	_, rest, _ := strings.Cut(string(rollup), "\n"+name+":")
 	var kilobytes float64
 	if _, err := fmt.Sscan(rest, &kilobytes); err != nil {
-		return 0, fmt.Errorf("reading Rss in smaps_rollup: %w", err)
+		return 0, fmt.Errorf("reading %s in smaps_rollup: %w", name, err)
 	}
 	return kilobytes * 1024, nil
 }

@@ -4,13 +4,14 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
 
 // rows lists what is measured; template.go gives the syntax of requests. Consecutive rows with
 // the same dataset share their servers, so such a row must leave the data's shape as it was.
-func rows() []row { return append(stringRows(), collectionRows()...) }
+func rows() []row { return slices.Concat(stringRows(), collectionRows(), persistenceRows()) }
 
 func stringRows() []row {
 	const (

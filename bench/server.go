@@ -22,6 +22,7 @@ type server struct {
 	port   int
 	pid    int
 	dir    string
+	line   []string // a real server's program and arguments
 	kill   func() error
 	exited chan struct{}
 }
@@ -34,8 +35,8 @@ func startServer(ctx context.Context, r role, path string, flags []string, c cor
 	}
 	_ = listener.Close() // It was only there to find a free port.
 
-	args := []string{"--port", strconv.Itoa(s.port), "--bind", "127.0.0.1", "--dir", s.dir, "--save", ""}
-	if err := s.start(exec.CommandContext(ctx, path, append(args, flags...)...), c); err != nil {
+	s.line = append([]string{path, "--port", strconv.Itoa(s.port), "--bind", "127.0.0.1", "--dir", s.dir, "--save", ""}, flags...)
+	if err := s.launch(ctx, c); err != nil {
 		return nil, err
 	}
 	if err := s.awaitReady(); err != nil {
@@ -57,7 +58,7 @@ func newServer(r role) (*net.TCPListener, *server, error) {
 		return nil, nil, errors.Join(err, listener.Close())
 	}
 	port := listener.Addr().(*net.TCPAddr).Port
-	return listener, &server{role: r, port: port, dir: dir, exited: make(chan struct{})}, nil
+	return listener, &server{role: r, port: port, dir: dir}, nil
 }
 
 func loopback(port int) *net.TCPAddr {
@@ -65,6 +66,11 @@ func loopback(port int) *net.TCPAddr {
 }
 
 func (s *server) logPath() string { return filepath.Join(s.dir, "output.log") }
+
+// launch starts a process for a real server, which must have none.
+func (s *server) launch(ctx context.Context, c cores) error {
+	return s.start(exec.CommandContext(ctx, s.line[0], s.line[1:]...), c)
+}
 
 // start runs cmd on the server's core. The kernel kills it if this process dies first.
 func (s *server) start(cmd *exec.Cmd, c cores) error {
@@ -77,7 +83,7 @@ func (s *server) start(cmd *exec.Cmd, c cores) error {
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(s.dir))
 	}
-	s.pid, s.kill = cmd.Process.Pid, cmd.Process.Kill
+	s.pid, s.kill, s.exited = cmd.Process.Pid, cmd.Process.Kill, make(chan struct{})
 	go func() {
 		_ = cmd.Wait() // Being killed is its normal end.
 		close(s.exited)
@@ -88,28 +94,45 @@ func (s *server) start(cmd *exec.Cmd, c cores) error {
 // awaitReady also checks that what answers is the child: another process may have taken the port,
 // and the figures from /proc would be wrong for a wrapper that forks.
 func (s *server) awaitReady() error {
+	if err := s.await(encode("PING"), "PONG"); err != nil {
+		return err
+	}
+	info, err := s.ask(encode("INFO", "server"))
+	if err == nil && !strings.Contains(info.String(), fmt.Sprintf("process_id:%d\r\n", s.pid)) {
+		err = fmt.Errorf("INFO on port %d does not give process_id %d", s.port, s.pid)
+	}
+	return err
+}
+
+// await repeats a request until its reply contains want. The server may still be starting.
+func (s *server) await(request []byte, want string) error {
 	deadline := time.Now().Add(patience)
 	for {
-		info, err := s.ask(encode("INFO", "server"))
+		reply, err := s.ask(request)
 		switch {
-		case err == nil && strings.Contains(info.String(), fmt.Sprintf("process_id:%d\r\n", s.pid)):
+		case err == nil && strings.Contains(reply.String(), want):
 			return nil
-		case err == nil:
-			return fmt.Errorf("INFO on port %d does not give process_id %d", s.port, s.pid)
-		case !errors.Is(err, syscall.ECONNREFUSED) || time.Now().After(deadline):
+		case err != nil && !errors.Is(err, syscall.ECONNREFUSED) && !strings.Contains(err.Error(), "-LOADING"):
 			return err
+		case time.Now().After(deadline):
+			return errors.Join(fmt.Errorf("no reply with %q in %v", want, patience), err)
 		}
 		select {
 		case <-s.exited:
-			return errors.New("did not start")
+			return errors.New("is not running")
 		case <-time.After(5 * time.Millisecond):
 		}
 	}
 }
 
-func (s *server) stop() {
+// end kills the process and leaves its folder.
+func (s *server) end() {
 	_ = s.kill() // It may have died already.
 	<-s.exited
+}
+
+func (s *server) stop() {
+	s.end()
 	if err := os.RemoveAll(s.dir); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 	}

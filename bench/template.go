@@ -25,6 +25,7 @@ import (
 // Fields have a fixed width, so a request is encoded once and only its digits change.
 const (
 	placeholders = `\{(~?)(\d+)\}|<(\d+)>`
+	filler       = "x"
 	fieldWidth   = 8
 	fieldLimit   = 100_000_000
 )
@@ -75,7 +76,7 @@ func (b *batch) appendArgument(word string, pattern *regexp.Regexp) error {
 		case err != nil:
 			return err
 		case match[3] != "":
-			arg += strings.Repeat("x", n)
+			arg += strings.Repeat(filler, n)
 		case n < 1 || n > fieldLimit:
 			return fmt.Errorf("a field has from 1 to %d values", fieldLimit)
 		default:
@@ -99,6 +100,12 @@ func (b *batch) shuffle() {
 		n, _ := bits.Mul64(b.random.Uint64(), f.limit)
 		putDigits(b.bytes[f.offset:], n)
 	}
+}
+
+// draw is an endless [source] of the batch, shuffled each time.
+func (b *batch) draw() ([]byte, int) {
+	b.shuffle()
+	return b.bytes, len(b.ends)
 }
 
 // fieldsOf returns the fields of one request, in a batch made of one template.

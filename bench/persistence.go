@@ -1,0 +1,53 @@
+//go:build linux
+
+package main
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	savedKey = "key:{3000000}"
+	setSaved = "SET " + savedKey + " <16>"
+)
+
+func persistenceRows() []row {
+	keys := after(setSaved)
+	return slices.Concat([]row{
+		// This row is first so that it sees each process's first save, which has no buffers to reuse.
+		{"Memory added by BGSAVE", saveMemory{data: keys, overwrite: setSaved}},
+		{"SAVE of 3M keys", saveTime{data: keys}},
+		{"Start from a dump of 3M keys", startTime{data: keys, key: "key:00000000"}},
+	}, savingHoldUps(), loggedSpeeds())
+}
+
+// savingHoldUps watches writes for as long as a BGSAVE runs.
+func savingHoldUps() []row {
+	saving := func(name, write string, others ...string) row {
+		return row{name, holdUp{
+			prepare: append(others, write), trigger: []string{"BGSAVE"},
+			setup: write, untilSaved: true, limit: 2 * time.Millisecond,
+		}}
+	}
+	return []row{
+		saving("BGSAVE of 3M keys", setSaved),
+		saving("BGSAVE of a 3M hash", "SET key:{10000} <16>", "HSET hash f:{3000000} <16>"),
+	}
+}
+
+// loggedSpeeds times writes with the append-only file on.
+func loggedSpeeds() []row {
+	const key = "key:{1000000}"
+	logged := func(name, setup, request string) row {
+		flags := []string{"--appendonly", "yes", "--auto-aof-rewrite-percentage", "0"}
+		return pipelined(name+" with the AOF", 64, &dataset{flags: flags, setup: []string{setup}}, request)
+	}
+	incr, setEx := "INCR "+key, "SET "+key+" <200> EX 3600"
+	return []row{
+		logged("INCR", incr, incr),
+		logged("SET EX of 200 B", setEx, setEx),
+		logged("MSET of 10", "SET "+key+" <16>", "MSET"+strings.Repeat(" "+key+" <16>", 10)),
+	}
+}
