@@ -41,7 +41,7 @@ linters:
           allow: [nothing]
           files:
             - "!$test"
-            - &not-programs "!${config-path}/{cmd/miniredisd,bench,interop,internal/{reference,transcript,transcript/record}}/*.go"
+            - &not-programs "!${config-path}/{cmd/miniredisd,bench,interop,internal/{check,reference,transcript,transcript/record}}/*.go"
             - &not-front-ends "!${config-path}/{miniredis,internal/{inspector,consensus}}/*.go"
             - &not-server "!${config-path}/server/*.go"
             - &not-commands "!${config-path}/internal/{commands,commands/*,storage,script,repl}/*.go"
@@ -59,6 +59,7 @@ linters:
           deny:
             - {pkg: miniredisd/internal/reference$, desc: &up "imports point down the layers"}
             - {pkg: miniredisd/internal/transcript, desc: *up}
+            - {pkg: miniredisd/internal/check$, desc: *up}
         front-ends:
           files: ["!$test", *not-programs, *not-front-ends]
           deny:

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"syscall"
 
+	"miniredisd/internal/check"
 	"miniredisd/internal/config"
 	"miniredisd/internal/process"
 	"miniredisd/internal/version"
@@ -28,11 +29,17 @@ func main() {
 	case slices.Contains(args, "--version") || slices.Equal(args, []string{"-v"}):
 		fmt.Printf("miniredisd %s (answers as Redis %s; %s %s/%s)\n",
 			version.Server, version.Redis, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	case len(args) > 0 && args[0] == "check":
+		exitOn(check.Run(args[1:], os.Stdout))
 	default:
-		if err := serve(args); err != nil {
-			fmt.Fprintln(os.Stderr, "miniredisd:", err)
-			os.Exit(1)
-		}
+		exitOn(serve(args))
+	}
+}
+
+func exitOn(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "miniredisd:", err)
+		os.Exit(1)
 	}
 }
 

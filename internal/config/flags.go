@@ -73,6 +73,7 @@ func (t table) applyFlag(flag string, words []string, given map[string][]string)
 func Usage() string {
 	var b strings.Builder
 	b.WriteString(`Usage: miniredisd [--setting value ...] ...
+       miniredisd check FILE [--fix]    verify an RDB or AOF; cut a damaged AOF
        miniredisd --help | --version
 
 Example: miniredisd --port 6380 --bind 127.0.0.1
