@@ -25,6 +25,8 @@ import (
 	"miniredisd/persist/rdb"
 )
 
+const manifestSuffix = ".manifest"
+
 var errUsage = errors.New("usage: miniredisd check FILE [--fix], where FILE is an RDB, or an AOF's folder, manifest or only file")
 
 // Run checks the file that args name, and reports to out. It returns an error unless the file is
@@ -63,7 +65,7 @@ func locate(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return filepath.Ext(name) != ".manifest" })
+	names = slices.DeleteFunc(names, func(name string) bool { return filepath.Ext(name) != manifestSuffix })
 	if len(names) != 1 {
 		return "", fmt.Errorf("%s holds %d manifests, so name the file to check", path, len(names))
 	}
@@ -132,13 +134,28 @@ func (c *checker) checkRDB(path string) error {
 	return nil
 }
 
+// claim takes the lock that a server holds on an AOF, which lies beside its folder.
+func claim(path string) (io.Closer, error) {
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	if name, isManifest := strings.CutSuffix(filepath.Base(path), manifestSuffix); isManifest {
+		return vfs.OS{}.Lock(dir + "." + name)
+	}
+	if manifest, err := locate(dir); err == nil { // Cutting one of its files could leave a gap.
+		return nil, fmt.Errorf("it may be one of several files, so name %s", manifest)
+	}
+	return vfs.OS{}.Lock(path) // A server moves a lone file into a folder before it appends to it.
+}
+
 func (c *checker) checkAOF(path string, fix bool) error {
 	if fix {
-		claim, err := vfs.OS{}.Lock(path)
+		lock, err := claim(path)
 		if err != nil {
 			return fmt.Errorf("cannot fix %s: %w", path, err)
 		}
-		defer func() { _ = claim.Close() }() // It ends with the process anyway.
+		defer func() { _ = lock.Close() }() // It ends with the process anyway.
 	}
 	folder, err := aof.At(vfs.OS{}, path)
 	if err != nil {

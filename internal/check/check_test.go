@@ -83,6 +83,9 @@ func TestFixCutsAndKeepsTheOriginal(t *testing.T) {
 	require.ErrorContains(t, err, tail+": offset 27")
 	require.Equal(t, damaged, read(t, tail))
 
+	_, err = run(tail, "--fix")
+	require.ErrorContains(t, err, "one of several files")
+
 	out, err := run("--fix", dir)
 	require.NoError(t, err)
 	require.Equal(t, setA, read(t, tail))
@@ -103,7 +106,7 @@ func TestFixSparesWhatAnotherServerCouldRun(t *testing.T) {
 
 func TestFixSparesARunningServer(t *testing.T) {
 	dir, _ := newFolder(t, setA+"*3\r\n")
-	claim, err := vfs.OS{}.Lock(filepath.Join(dir, "a.aof.manifest"))
+	claim, err := vfs.OS{}.Lock(dir + ".a.aof")
 	require.NoError(t, err)
 	_, err = run(dir, "--fix")
 	require.ErrorIs(t, err, vfs.ErrLocked)

@@ -27,7 +27,7 @@ func requestShapes() [][]string {
 		"SET $k $n |NX|XX |GET |KEEPTTL|$life", "SETEX $k 1 $n", "PSETEX $k $ms $n", "SETNX|GETSET|APPEND $k $n",
 		"MSET|MSETNX $k $n $k $n", "INCR|DECR|GETDEL|GET $k", "INCRBY|DECRBY $k $n", "INCRBYFLOAT $k 0.1", "SETRANGE $k $n 1",
 		"GETEX $k PERSIST|$life", "SETBIT $k $n 0|1", "BITFIELD $k INCRBY u4 $n 3", "BITOP OR|XOR $k $k $k",
-		"CL.THROTTLE $t 3 20 1", "DEBUG POPULATE 2 k",
+		"CL.THROTTLE $t 3 20 1", "DEBUG POPULATE 2 k", "RESTORE $k 0|$ms $payload |REPLACE", "RESTORE $k $atms $payload ABSTTL |REPLACE",
 		"PFADD $p $m $m", "PFCOUNT $p", "PFMERGE $p $p", "PFDEBUG TODENSE $p",
 		"BF.ADD $b $m", "BF.MADD $b $m $n", "BF.RESERVE $b 0.1 2 |EXPANSION_3", "BF.INSERT $b |CAPACITY_2 |NONSCALING ITEMS $m $n",
 		"CONFIG SET bf-initial-size 3|5", "BF.LOADCHUNK $b 2 x",
@@ -114,6 +114,8 @@ func (w *workload) word(name string) []string {
 		return w.draw("g|g|other")
 	case "life":
 		return w.draw("EX_1|PX_$ms|PX_$ms|EXAT_$at|PXAT_$atms")
+	case "payload": // of the string 5, with no checksum
+		return []string{"\x00\x015\x0b" + strings.Repeat("\x00", 9)}
 	case "many":
 		return strings.Fields(fieldList("f", large))
 	case "id":

@@ -10,6 +10,7 @@ import (
 // FreeLoose ends that.
 func (ks *Keyspace) NewEntry(o *object.Object, key []byte, deadline int64, valueSize int) {
 	o.Create(&ks.heap, key, deadline, valueSize, nil)
+	o.SetMark(ks.mark)
 }
 
 // Adopt takes in entries from NewEntry, on the terms of hashtable.Table.InsertBatch. A hash with
