@@ -160,8 +160,8 @@ func TestExpiryIsLoggedBeforeTheCommandThatMetIt(t *testing.T) {
 	r.clock.Advance(time.Second)
 	tp := r.startTape()
 	r.do("INCR k", "HLEN small", "HINCRBY large f1 1", "HLEN all")
-	r.Maintain()
-	for r.Maintain() == 0 {
+	for busy := true; busy; {
+		busy = r.Maintain() == 0
 	}
 	assert.Regexp(t, `^DEL k; INCR k; HDEL small (a 7|7 a); HDEL large f1; HINCRBY large f1 1; DEL all; HDEL large f2; \[2\] DEL swept$`, tp.String())
 	assert.Len(t, tp.entries, tp.flushed)

@@ -62,6 +62,6 @@ func (l groupLog) dropped(id stream.ID) {
 
 // logTrim adds the trim that leaves exactly what is left. How much an approximate one removes
 // depends on where the nodes happen to end.
-func logTrim(form *engine.Forms, key *engine.Key) *engine.Forms {
-	return form.Word("MAXLEN").Word("=").Int(int64(stream.Of(key.Value()).Len()))
+func logTrim(form *engine.Forms, key *engine.Key) {
+	form.Word("MAXLEN").Word("=").Int(int64(stream.Of(key.Value()).Len()))
 }
