@@ -3,6 +3,7 @@ package server
 import (
 	"time"
 
+	"miniredisd/internal/engine"
 	"miniredisd/internal/vfs"
 )
 
@@ -16,4 +17,9 @@ func (o Options) WithPatience(d time.Duration) Options {
 func (o Options) WithFiles(files vfs.FS) Options {
 	o.files = files
 	return o
+}
+
+// SetJournal gives the server's engine a journal.
+func (s *Server) SetJournal(j engine.Journal) {
+	s.engine.Locked(func(*engine.Ctx) { s.engine.SetJournal(j) })
 }
