@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/redcon"
 )
 
 // A tape is a journal in memory.
@@ -150,6 +151,14 @@ func TestLoggedForms(t *testing.T) {
 			assert.Equal(t, c.logged, tp.String())
 		})
 	}
+}
+
+func TestRestoreIsLoggedWithAnAbsoluteTime(t *testing.T) {
+	r := newJournalRig(t)
+	_, payload := redcon.ReadNextRESP([]byte(r.do("SET k v", "DUMP k")[1]))
+	tp := r.startTape()
+	r.run(encode(nil, "RESTORE", "copy", "500", payload.String()), nil)
+	assert.Equal(t, "RESTORE copy 1000500 "+payload.String()+" ABSTTL", tp.String())
 }
 
 func TestExpiryIsLoggedBeforeTheCommandThatMetIt(t *testing.T) {

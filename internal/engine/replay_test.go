@@ -65,6 +65,7 @@ func keyShapes() []string {
 	return []string{
 		"DEL|UNLINK|PERSIST $any", "EXPIRE $any -1|1 |NX|GT", "PEXPIRE $any $ms", "PEXPIRE $any $ms XX|LT", "EXPIREAT $any $at",
 		"PEXPIREAT $any $atms", "RENAME|RENAMENX $any $any", "COPY $any $any |DB_1 |REPLACE", "MOVE $any 0|1",
+		"RESTORE $any 0|$ms $dump |REPLACE", "RESTORE $any $atms $dump ABSTTL REPLACE",
 		"SWAPDB_0_1|SWAPDB_0_1|FLUSHDB|FLUSHALL|SELECT_0|SELECT_1|SCAN_0|RANDOMKEY",
 	}
 }
@@ -75,6 +76,7 @@ type workload struct {
 	random *rand.Rand
 	keys   []string // that requests have named
 	ids    []string // that XADD has given
+	dump   string
 }
 
 func pickFrom[T any](w *workload, choices []T) T { return choices[w.random.IntN(len(choices))] }
@@ -120,6 +122,11 @@ func (w *workload) word(name string) []string {
 		return strings.Fields(fieldList("f", large))
 	case "id":
 		return []string{pickFrom(w, w.ids[max(0, len(w.ids)-6):])}
+	case "dump":
+		if _, payload := redcon.ReadNextRESP([]byte(w.do("DUMP " + pickFrom(w, w.keys))[0])); w.dump == "" || w.random.IntN(2) == 0 {
+			w.dump = payload.String() // Otherwise it is an old one, whose fields may be due.
+		}
+		return []string{w.dump}
 	case "any":
 		return []string{pickFrom(w, w.keys)}
 	}
