@@ -75,13 +75,14 @@ func startServer(t *testing.T) *server {
 	return startProgram(t, miniredisd)
 }
 
-func startProgram(t *testing.T, program string) *server {
+// startProgram starts a server. The flags follow the usual ones, and so override them.
+func startProgram(t *testing.T, program string, flags ...string) *server {
 	t.Helper()
 	listener, port := listen(t)
 	require.NoError(t, listener.Close())
 
 	var log strings.Builder
-	cmd := command(t, program, serverFlags(t, port)...)
+	cmd := command(t, program, append(serverFlags(t, port), flags...)...)
 	cmd.Stdout, cmd.Stderr = &log, &log
 	require.NoError(t, cmd.Start())
 	s := &server{port: port, process: cmd.Process, wait: sync.OnceValue(cmd.Wait)}
