@@ -279,7 +279,10 @@ func (l *Log) Close() error {
 	if s == nil {
 		return nil
 	}
-	err := errors.Join(l.write(), l.Sync())
+	err := errors.Join(l.write(), l.Sync(), s.file.Close())
 	s.closeEarlier()
-	return errors.Join(err, s.file.Close())
+	if len(l.folder.manifest) == 0 { // The file follows a base that was never finished.
+		l.folder.removeUnlisted(s.name)
+	}
+	return err
 }
