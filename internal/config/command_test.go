@@ -16,7 +16,7 @@ func TestGet(t *testing.T) {
 		"HZ":              {{"HZ", "10"}},
 		"H?|HZ":           {{"hz", "10"}},
 		`h\z|nope|`:       nil,
-		"save|appendonly": {{"appendonly", "no"}, {"save", "3600 1 300 100 60 10000"}},
+		"save|appendonly": {{"save", "3600 1 300 100 60 10000"}, {"appendonly", "no"}},
 		"bind":            {{"bind", "127.0.0.1 -::1"}},
 		"client-*": {
 			{"client-query-buffer-limit", "1073741824"},

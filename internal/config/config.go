@@ -27,6 +27,7 @@ type Config struct {
 	OutputLimits           OutputLimits
 	EnableDebugCommand     Permission
 	Saving
+	Appending
 	Encodings
 	Bloom Bloom
 }

@@ -28,6 +28,10 @@ func TestDefault(t *testing.T) {
 		},
 		EnableDebugCommand: Nobody,
 		// The transcripts compare these with Redis's.
+		Appending: Appending{
+			AppendFsync: FsyncEverySecond, AppendFilename: "appendonly.aof", AppendDirname: "appendonlydir",
+			AutoRewritePercentage: 100, AutoRewriteMinSize: 64 << 20, AOFLoadTruncated: true,
+		},
 		Encodings: Default().Encodings, Bloom: Default().Bloom,
 	}, Default())
 }
@@ -89,7 +93,6 @@ func TestParseFlagsErrors(t *testing.T) {
 		"--dir|flags.go":      `--dir "flags.go": not a directory`,
 		"--dir|missing":       `--dir "missing": `,
 		"--save|60":           `--save "60": Invalid save parameters`,
-		"--appendonly|yes":    `--appendonly "yes": this build has no append-only file`,
 	} {
 		_, err := ParseFlags(strings.Split(args, "|"))
 		assert.ErrorContains(t, err, want)

@@ -12,7 +12,7 @@ const (
 
 // settings declares every setting, bound to its field of c.
 func (c *Config) settings() table {
-	return slices.Concat(c.serverSettings(), c.Saving.settings(), c.Encodings.settings(), c.Bloom.settings())
+	return slices.Concat(c.serverSettings(), c.Saving.settings(), c.Appending.settings(), c.Encodings.settings(), c.Bloom.settings())
 }
 
 func (c *Config) serverSettings() table {
@@ -71,11 +71,6 @@ func (c *Config) serverSettings() table {
 			Name: "enable-debug-command", Default: "no", Access: Immutable,
 			Doc:   "Who may use DEBUG, which can stall the server: no one, anyone (yes), or clients on this machine (local).",
 			value: choice(&c.EnableDebugCommand, Nobody, Anyone, LocalOnly),
-		},
-		{
-			Name: "appendonly", Default: "no",
-			Doc:   "Whether to log writes to a file; only no is accepted.",
-			value: noAppendOnlyFile(),
 		},
 	}
 }

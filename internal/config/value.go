@@ -136,18 +136,3 @@ func addresses(field *[]string) value {
 		format: func() string { return strings.Join(*field, " ") },
 	}
 }
-
-func noAppendOnlyFile() value {
-	return value{
-		parse: func(word string) error {
-			switch strings.ToLower(word) {
-			case "no":
-				return nil
-			case "yes":
-				return errors.New("this build has no append-only file")
-			}
-			return errors.New("argument must be 'yes' or 'no'")
-		},
-		format: func() string { return "no" },
-	}
-}

@@ -102,7 +102,7 @@ type sweep struct {
 func (e *Engine) sweep() (more bool) {
 	const workPerStep = 4096
 	s, c := &e.background.sweep, &e.ctx
-	if !s.running || s.paused {
+	if !s.running || s.paused || e.gate.loading { // What is replayed next may need a key that is due.
 		return false
 	}
 	db := e.Keyspace.NextInUse(s.db)

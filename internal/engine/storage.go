@@ -10,6 +10,8 @@ import (
 type Storage interface {
 	// Tick is called hz times a second.
 	Tick(c *Ctx)
+	// Configure acts on settings that have just changed. After an error they are changed back.
+	Configure(c *Ctx) error
 	// Flushed is called when FLUSHALL has emptied every database.
 	Flushed(c *Ctx)
 	// Report yields the fields of INFO persistence.

@@ -27,30 +27,48 @@ type load struct {
 // Open reads the files into an engine that is in its loading state, and ends that state. It takes
 // the lock only briefly, so clients are answered meanwhile. It never changes a file that it
 // cannot read.
+//
+// An AOF that is switched on is preferred, being the more recent. If there is none yet, one is made
+// from the dump.
 func (s *Storage) Open(ctx context.Context, e *engine.Engine) (err error) {
-	var job loadJob
+	settings := e.Config()
 	e.Locked(func(c *engine.Ctx) {
-		job = s.newLoadJob(c)
 		// A folder that cannot be written may still be read, and saving will say what is wrong.
-		if len(e.Config().SavePoints) > 0 {
-			if err = s.claim(job.path); err != nil && !errors.Is(err, vfs.ErrLocked) {
+		if len(settings.SavePoints) > 0 {
+			if err = s.claim(dumpPath(c)); err != nil && !errors.Is(err, vfs.ErrLocked) {
 				e.Logger.Warn("Saving will fail", "error", err)
 				err = nil
 			}
 		}
 	})
-	var summary rdb.Summary
-	if err == nil {
-		summary, err = s.readDump(ctx, job)
+	loaded := false
+	if err == nil && settings.AppendOnly {
+		loaded, err = s.openLog(ctx, e, settings)
 	}
+	if err == nil && !loaded {
+		if err = s.openDump(ctx, e); err == nil && settings.AppendOnly {
+			err = s.buildLog(ctx, e)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	e.Locked(func(c *engine.Ctx) {
+		c.SetLoading(false)
+		s.Tick(c) // The settings may have changed meanwhile.
+	})
+	return nil
+}
+
+func (s *Storage) openDump(ctx context.Context, e *engine.Engine) error {
+	var job loadJob
+	e.Locked(func(c *engine.Ctx) { job = s.newLoadJob(c) })
+	summary, err := s.readDump(ctx, job)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		job.into.Close()
 		return err
 	}
-	e.Locked(func(c *engine.Ctx) {
-		s.install(c, job, summary)
-		c.SetLoading(false)
-	})
+	e.Locked(func(c *engine.Ctx) { s.install(c, job, summary) })
 	return nil
 }
 
@@ -65,7 +83,7 @@ func (s *Storage) Reload(c *engine.Ctx) error {
 		return err
 	}
 	s.install(c, job, summary)
-	return nil
+	return s.restartLog(c)
 }
 
 // A loadJob is all that reading a file needs of the engine.

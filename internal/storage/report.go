@@ -37,7 +37,7 @@ func (s *Storage) Report(c *engine.Ctx) iter.Seq2[string, string] {
 	r.flag("loading", c.Loading())
 	r.flag("async_loading", false)
 	s.reportSaves(c, &r)
-	r.flag("aof_enabled", false)
+	s.reportLog(c, &r)
 	if c.Loading() {
 		s.load.report(&r)
 	}

@@ -1,6 +1,6 @@
 // Package storage decides when the data is written to files and read from them: loading at the
-// start, SAVE and BGSAVE, save points, and saving before a stop. The formats are under persist/,
-// and package snapshot is how an instant is captured.
+// start, SAVE and BGSAVE, save points, the append-only file and its rewrites, and saving before a
+// stop. The formats are under persist/, and package snapshot is how an instant is captured.
 //
 // A Storage is used under the engine's lock, except where a method says otherwise.
 package storage
@@ -21,13 +21,19 @@ type Storage struct {
 	fs     vfs.FS
 	claims map[string]io.Closer // by path
 
-	saves saves
-	load  load
+	saves     saves
+	appending appending
+	rewrites  rewrites
+	load      load
 }
 
 // New returns a Storage on a file system.
 func New(fs vfs.FS) *Storage {
-	return &Storage{fs: fs, claims: map[string]io.Closer{}, saves: saves{lastSuccess: time.Now(), lastDuration: -time.Second}}
+	return &Storage{
+		fs: fs, claims: map[string]io.Closer{},
+		saves:    saves{lastSuccess: time.Now(), lastDuration: -time.Second},
+		rewrites: rewrites{lastDuration: -time.Second},
+	}
 }
 
 // Of returns the Storage of a command's engine.
@@ -61,6 +67,7 @@ func (s *Storage) Tick(c *engine.Ctx) {
 	if c.Loading() {
 		return
 	}
+	s.tendLog(c)
 	s.saveIfDue(c)
 	s.updateRefusal(c) // The settings may have changed.
 }
@@ -68,26 +75,30 @@ func (s *Storage) Tick(c *engine.Ctx) {
 // updateRefusal refuses writes for as long as they cannot be kept.
 func (s *Storage) updateRefusal(c *engine.Ctx) {
 	settings := c.Engine.Config()
-	if s.saves.failed && settings.StopWritesOnBGSaveError && len(settings.SavePoints) > 0 {
+	switch {
+	case s.appending.failure != nil:
+		c.RefuseWrites(engine.Error("MISCONF Errors writing to the AOF file: " + s.appending.failure.Error()))
+	case s.saves.failed && settings.StopWritesOnBGSaveError && len(settings.SavePoints) > 0:
 		c.RefuseWrites(errCannotSave)
-	} else {
+	default:
 		c.RefuseWrites(nil)
 	}
 }
 
 // PrepareToStop implements engine.Storage.
 func (s *Storage) PrepareToStop(c *engine.Ctx, choice engine.SaveChoice) error {
+	logErr := s.secureLog(c)
 	c.CancelSnapshot()
 	wanted := choice == engine.Save || choice == engine.SaveIfConfigured && len(c.Engine.Config().SavePoints) > 0
 	if !wanted || c.Loading() { // Half-loaded data must not replace the whole.
-		return nil
+		return logErr
 	}
-	return s.Save(c)
+	return errors.Join(logErr, s.Save(c))
 }
 
 // Close lets go of the files, once the engine has been closed. It needs no lock.
 func (s *Storage) Close() error {
-	var err error
+	err := s.closeFiles()
 	for _, lock := range s.claims {
 		err = errors.Join(err, lock.Close())
 	}

@@ -44,11 +44,18 @@ func configGet(c *engine.Ctx) error {
 }
 
 func configSet(c *engine.Ctx) error {
-	changed := *c.Engine.Config()
+	before := *c.Engine.Config()
+	changed := before
 	if err := changed.Set(c.Args(2)); err != nil {
 		return err
 	}
 	c.Engine.SetConfig(changed)
+	if storage := c.Engine.Storage; storage != nil {
+		if err := storage.Configure(c); err != nil {
+			c.Engine.SetConfig(before)
+			return err
+		}
+	}
 	return c.Reply.OK()
 }
 

@@ -12,6 +12,10 @@ func fileActions() []action {
 		Name: "reload", Syntax: "[NOSAVE]", Arity: -2,
 		Summary: "Saves the data, unless told not to, and replaces it with what the dump file holds.",
 		Run:     saving.WithStorage(reload),
+	}, {
+		Name: "loadaof", Arity: 2,
+		Summary: "Replaces the data with what the append-only file holds.",
+		Run:     saving.WithStorage(loadAOF),
 	}}
 }
 
@@ -30,6 +34,16 @@ func reload(c *engine.Ctx, s *storage.Storage) error {
 		}
 	}
 	if err := s.Reload(c); err != nil {
+		return err
+	}
+	return c.Reply.OK()
+}
+
+func loadAOF(c *engine.Ctx, s *storage.Storage) error {
+	if c.Loading() {
+		return engine.ErrLoading
+	}
+	if err := s.ReloadLog(c); err != nil {
 		return err
 	}
 	return c.Reply.OK()

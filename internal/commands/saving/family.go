@@ -24,6 +24,11 @@ func Family() engine.Family {
 		Arity:   -1, Flags: flags,
 		Run: WithStorage(bgSave),
 	}, {
+		Name: "bgrewriteaof", Since: "1.0.0",
+		Summary: "Shortens the append-only file in the background, by starting it afresh from a snapshot.",
+		Arity:   1, Flags: flags,
+		Run: WithStorage(bgRewriteAOF),
+	}, {
 		Name: "lastsave", Since: "1.0.0",
 		Summary: "Says when the dump file was last written, in seconds since 1970.",
 		Arity:   1, Flags: spec.Loading | spec.Stale | spec.Fast, Categories: spec.CatAdmin | spec.CatDangerous,
@@ -67,4 +72,15 @@ func bgSave(c *engine.Ctx, s *storage.Storage) error {
 		return c.Reply.Status("Background saving scheduled")
 	}
 	return c.Reply.Status("Background saving started")
+}
+
+func bgRewriteAOF(c *engine.Ctx, s *storage.Storage) error {
+	scheduled, err := s.RewriteInBackground(c)
+	if err != nil {
+		return err
+	}
+	if scheduled {
+		return c.Reply.Status("Background append only file rewriting scheduled")
+	}
+	return c.Reply.Status("Background append only file rewriting started")
 }

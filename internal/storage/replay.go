@@ -1,0 +1,188 @@
+package storage
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"miniredisd/internal/config"
+	"miniredisd/internal/engine"
+	"miniredisd/persist/aof"
+	"miniredisd/persist/rdb"
+)
+
+// openLog loads the AOF and goes on logging to it, if there is one. It needs no lock.
+func (s *Storage) openLog(ctx context.Context, e *engine.Engine, settings *config.Config) (found bool, err error) {
+	if e.Locked(func(*engine.Ctx) { err = s.claimFolder(settings) }); err != nil {
+		return false, err
+	}
+	folder := s.folder(settings)
+	if found, err = folder.Find(); !found {
+		return false, err
+	}
+	torn, err := s.replay(ctx, folder, e.Locked)
+	if torn != nil {
+		e.Logger.Warn("Dropping a write that a crash left unfinished", "file", torn.Path, "offset", torn.Sound, "cause", torn.Cause)
+		err = folder.Cut(torn)
+	}
+	if err != nil {
+		return true, err
+	}
+	log, err := folder.Resume(policyOf(settings))
+	if err != nil {
+		return true, fmt.Errorf("cannot append to the AOF: %w", err)
+	}
+	e.Locked(func(c *engine.Ctx) {
+		s.appending = appending{wanted: true, whole: true, log: log}
+		s.startJournal(c)
+	})
+	return true, nil
+}
+
+// buildLog makes an AOF of what has been loaded, before any write is let in. It needs no lock.
+func (s *Storage) buildLog(ctx context.Context, e *engine.Engine) (err error) {
+	e.Locked(func(c *engine.Ctx) {
+		s.appending.wanted = true
+		err = s.startRewrite(c)
+	})
+	for running := true; running && err == nil; {
+		time.Sleep(min(e.Maintain(), time.Millisecond)) // Whoever else calls it may be asleep.
+		e.Locked(func(*engine.Ctx) { running, err = s.rewrites.running, errors.Join(s.appending.failure, ctx.Err()) })
+	}
+	if err != nil {
+		return fmt.Errorf("cannot create the AOF: %w", err)
+	}
+	return nil
+}
+
+// ReloadLog replaces the data with what the AOF holds, while every client waits. If that cannot be
+// read, the data stays as it is.
+func (s *Storage) ReloadLog(c *engine.Ctx) error {
+	_ = c.FinishSnapshot() // Whoever started it is told.
+	if s.rewrites.scheduled || s.rewrites.prepared != nil || s.appending.building() {
+		if err := s.rewriteNow(c); err != nil {
+			return err
+		}
+	}
+	if s.appending.whole {
+		if err := s.flush(c); err != nil {
+			return err
+		}
+	}
+	folder := s.folder(c.Engine.Config())
+	if found, err := folder.Find(); err != nil {
+		return err
+	} else if !found {
+		return errors.New("there is no AOF")
+	}
+
+	// Commands run on the engine's keyspace, so the old one stands aside until all have.
+	e, old := c.Engine, c.Engine.Keyspace
+	e.Keyspace = c.NewKeyspace()
+	c.SetLoading(true)
+	_, err := s.replay(context.Background(), folder, func(f func(*engine.Ctx)) { f(c) })
+	c.SetLoading(false)
+	loaded := e.Keyspace
+	if e.Keyspace = old; err != nil {
+		loaded.Close()
+		return err
+	}
+	c.ReplaceKeyspace(loaded)
+	return nil
+}
+
+// restartLog follows a change of the data that no command describes. No snapshot may be running.
+func (s *Storage) restartLog(c *engine.Ctx) error {
+	if !s.appending.wanted {
+		return nil
+	}
+	s.dropPreparation()
+	s.closeLog(c)
+	return s.rewriteNow(c)
+}
+
+// replay runs an AOF into the engine's keyspace, which is empty, calling locked for each step that
+// needs the lock. It returns any torn end that the settings allow it to leave out.
+func (s *Storage) replay(ctx context.Context, folder *aof.Folder, locked func(func(*engine.Ctx))) (torn *aof.Damage, err error) {
+	size, err := folder.Size()
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the AOF: %w", err)
+	}
+	s.load.size.Store(size)
+	r := &replay{ctx: ctx, storage: s, locked: locked}
+	r.runArgs = func(*engine.Ctx) { r.err = r.replayer.Run(r.args) }
+	locked(func(c *engine.Ctx) { r.job, r.engine = s.newLoadJob(c), c.Engine })
+	r.job.options.KeepExpired = true // The commands that follow must find what they found then.
+
+	err = folder.Replay(r)
+	if r.job.into != nil {
+		r.job.into.Close()
+	}
+	var damage *aof.Damage
+	switch isDamage := errors.As(err, &damage); {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case isDamage && damage.Torn && r.engine.Config().AOFLoadTruncated:
+		torn = damage
+	case isDamage && damage.Sound >= 0 && r.err == nil:
+		return nil, fmt.Errorf("cannot load %w (see miniredisd check --fix)", err)
+	case err != nil:
+		return nil, fmt.Errorf("cannot load %w", err)
+	}
+	locked(func(c *engine.Ctx) { s.saves.changesSaved = c.Engine.Stats.Changes })
+	r.job.logger.Info("Loaded the AOF", "bytes", size, "took", time.Since(s.load.began).Round(time.Millisecond))
+	return torn, nil
+}
+
+// A replay is the aof.Visitor that loads.
+type replay struct {
+	ctx      context.Context
+	storage  *Storage
+	engine   *engine.Engine
+	locked   func(func(*engine.Ctx))
+	job      loadJob
+	replayer *engine.Replayer
+
+	start, end int64 // of the current file, among all of them
+	reported   int64 // the offset in it of the last report of progress
+
+	// A closure for each command would be an allocation for each.
+	runArgs func(*engine.Ctx)
+	args    [][]byte
+	err     error
+}
+
+func (r *replay) Begin(path string, size int64) {
+	r.job.path, r.replayer = path, r.engine.NewReplayer()
+	r.start, r.end, r.reported = r.end, r.end+size, 0
+}
+
+func (r *replay) Snapshot(from *bufio.Reader) error {
+	r.job.options.Progress = r.progress
+	summary, err := rdb.Load(from, r.job.into, r.job.options)
+	if err == nil {
+		r.locked(func(c *engine.Ctx) { r.storage.install(c, r.job, summary) })
+		r.job.into = nil
+	}
+	return err
+}
+
+func (r *replay) Command(offset int64, args [][]byte) error {
+	const reportEvery = 64 << 10
+	r.args = args
+	if r.locked(r.runArgs); r.err != nil {
+		return fmt.Errorf("%.40q failed: %s", args[0], r.err.Error()) // It is no longer a reply.
+	}
+	if offset-r.reported < reportEvery {
+		return nil
+	}
+	return r.progress(offset)
+}
+
+func (r *replay) progress(offset int64) error {
+	r.reported = offset
+	r.storage.load.progress(r.job, r.start+offset)
+	return r.ctx.Err()
+}
