@@ -166,3 +166,21 @@ func TestOnlyAWriteToALargeValueWaitsForTheSnapshot(t *testing.T) {
 	})
 	require.False(t, file.over)
 }
+
+func TestLargeValuesThatExpireOrAreFlushedStillReachTheSnapshot(t *testing.T) {
+	r := newDebugRig(t, 1)
+	r.fillLarge()
+	r.do("PEXPIRE string 10", "PEXPIRE list 10", "HPEXPIRE hash 10 FIELDS 1 f1")
+	want, then := r.describe(), r.clock.Read()
+	file := r.capture()
+
+	r.clock.Advance(time.Second)
+	r.do("SELECT 0")
+	require.Equal(t, []string{integer(0), ok, null, ok}, r.do("EXISTS string list", "SET list new", "HGET hash f1", "FLUSHALL SYNC"))
+	require.NoError(t, r.Check())
+	r.Locked(func(c *engine.Ctx) { require.NoError(t, c.FinishSnapshot()) })
+
+	require.Equal(t, want, restored(t, file, then))
+	require.NoError(t, r.Check())
+	require.Zero(t, r.Keyspace.Arena().Used())
+}
