@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"log/slog"
 	"testing"
 
@@ -13,6 +15,7 @@ import (
 	"miniredisd/internal/commands"
 	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
+	"miniredisd/persist/rdb"
 )
 
 // BenchmarkEngine times parsing and running alone, for the rows with a pipeline of 64. Without
@@ -24,7 +27,7 @@ func BenchmarkEngine(b *testing.B) {
 			continue
 		}
 		b.Run(r.name, func(b *testing.B) {
-			run := startEngine(b, load.data)
+			_, run := startEngine(b, load.data)
 			requests, err := newBatch(load.requests, load.pipeline)
 			require.NoError(b, err)
 			for b.Loop() {
@@ -36,10 +39,31 @@ func BenchmarkEngine(b *testing.B) {
 	}
 }
 
-// startEngine returns a function that runs requests on an engine that holds data.
-func startEngine(b *testing.B, data *dataset) (run func(input []byte)) {
+type inMemory struct{ bytes.Buffer }
+
+func (*inMemory) Commit() error { return nil }
+func (*inMemory) Abort()        {}
+
+// BenchmarkEngineSnapshot times writing 1M keys and reading them back, without a disk.
+func BenchmarkEngineSnapshot(b *testing.B) {
+	e, _ := startEngine(b, after("SET key:{1000000} <16>"))
+	var file inMemory
+	for b.Loop() {
+		e.Locked(func(c *engine.Ctx) {
+			c.StartSnapshot(&file, func(*engine.Ctx, error) {})
+			require.NoError(b, c.FinishSnapshot())
+			loaded := c.NewKeyspace()
+			defer loaded.Close()
+			_, err := rdb.Load(bufio.NewReaderSize(&file, 256<<10), loaded, rdb.LoadOptions{Config: e.Config(), Now: c.Now})
+			require.NoError(b, err)
+		})
+	}
+}
+
+// startEngine returns an engine that holds data, and a function that runs requests on it.
+func startEngine(b *testing.B, data *dataset) (e *engine.Engine, run func(input []byte)) {
 	b.Helper()
-	e := engine.New(engine.Options{
+	e = engine.New(engine.Options{
 		Config: config.Default(), Commands: commands.Table(), Logger: slog.Default(),
 		Clock: clock.System{}, Arena: arena.New(),
 	})
@@ -65,5 +89,5 @@ func startEngine(b *testing.B, data *dataset) (run func(input []byte)) {
 		}
 	}
 	require.Zero(b, e.Stats.ErrorReplies)
-	return run
+	return e, run
 }

@@ -73,18 +73,20 @@ func (w *writer) receive() (chunk []byte, err error) {
 
 // send takes over a chunk, and returns an empty buffer for the next.
 func (w *writer) send(chunk []byte) (buffer []byte) {
-	w.update(func() {
-		if len(chunk) == 0 || w.err != nil {
-			buffer = chunk[:0]
-			return
-		}
-		w.chunks, w.backlog = append(w.chunks, chunk), w.backlog+len(chunk)
-		if last := len(w.spare) - 1; last >= 0 {
-			buffer, w.spare = w.spare[last], w.spare[:last]
-		} else {
-			buffer = make([]byte, 0, chunkSize+chunkSize/4)
-		}
-	})
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(chunk) == 0 || w.err != nil {
+		return chunk[:0]
+	}
+	w.chunks, w.backlog = append(w.chunks, chunk), w.backlog+len(chunk)
+	if w.backlog >= maxBacklog/2 { // Waking it for each chunk would add a tenth to a save.
+		w.changed.Broadcast()
+	}
+	last := len(w.spare) - 1
+	if last < 0 {
+		return make([]byte, 0, chunkSize+chunkSize/4)
+	}
+	buffer, w.spare = w.spare[last], w.spare[:last]
 	return buffer
 }
 
