@@ -2,49 +2,81 @@ package hashtable
 
 import (
 	"math/bits"
+	"slices"
 
 	"miniredisd/internal/arena"
 )
 
-// InsertBatch adds up to PrefetchSize entries, waiting for all their buckets at once. It stops at
-// the first whose key is there already, and returns how many it added.
+// A Batch is entries that wait to be inserted, while their buckets load.
+type Batch struct {
+	Len    int
+	Refs   [BatchSize]arena.Ref
+	hashes [BatchSize]uint64
+}
+
+// BatchSize is the most entries in a batch.
+const BatchSize = 32
+
+// Queue adds an entry to a batch, and reports whether that must be inserted now.
+func (t *Table) Queue(b *Batch, ref arena.Ref) (full bool) {
+	hash := t.Hash(ref)
+	t.PrefetchBucket(hash)
+	b.Refs[b.Len], b.hashes[b.Len] = ref, hash
+	b.Len++
+	return b.Len == BatchSize
+}
+
+// InsertBatch empties a batch into the table. It stops at the first entry whose key is there
+// already, and returns the entries before that and from it on.
 //
 // The table grows towards the number of entries that it is expected to end up with, which spares
 // it from moving each of them several times. If fewer come, call Fit.
-func (t *Table) InsertBatch(refs []arena.Ref, expected int) (added int) {
+func (t *Table) InsertBatch(b *Batch, expected int) (added, rejected []arena.Ref) {
 	// An expectation may be a lie, so it is believed only up to a multiple of what has arrived.
 	const trust = 32
-	for expected > trust*(t.count+len(refs)) {
+	for expected > trust*(t.count+b.Len) {
 		expected /= trust
 	}
 	t.reserve(expected)
 
-	var hashes [PrefetchSize]uint64
-	var found [PrefetchSize]arena.Ref
+	refs := b.Refs[:b.Len]
+	b.Len = 0
 	for i, ref := range refs {
-		hashes[i] = t.Hash(ref)
-	}
-	t.Prefetch(hashes[:len(refs)], found[:len(refs)])
-	for i, ref := range refs {
-		if t.Find(hashes[i], t.Key(ref)) != 0 {
-			return i
+		if t.Find(b.hashes[i], t.Key(ref)) != 0 {
+			return refs[:i], refs[i:]
 		}
-		t.Insert(hashes[i], ref)
+		t.Insert(b.hashes[i], ref)
 	}
-	return len(refs)
+	return refs, nil
 }
 
-// reserve adds the buckets that inserting so many entries would.
+// reserve gives the table the buckets that inserting so many entries would, if that is many more.
+// It files each entry anew once, where splitting would move it at each doubling.
 func (t *Table) reserve(entries int) {
 	if entries <= growAt {
 		return
 	}
-	if t.buckets == 0 {
+	before := 1 << (bits.Len(uint(entries-1)/growAt) - 1) // the buckets when the last doubling began
+	wanted := before + min(before, entries-growAt*before)
+	if wanted < 2*t.buckets {
+		return
+	}
+	refs := make([]arena.Ref, 0, t.count)
+	for index := range t.buckets {
+		refs = t.emptyChain(refs, t.bucketAt(index))
+	}
+	for t.buckets < wanted {
 		t.addBucket()
 	}
-	before := 1 << (bits.Len(uint(entries-1)/growAt) - 1) // the buckets when the last doubling began
-	for wanted := before + min(before, entries-growAt*before); t.buckets < wanted; {
-		t.split()
+	var b Batch
+	for part := range slices.Chunk(refs, BatchSize) {
+		b.Len = 0
+		for _, ref := range part {
+			t.Queue(&b, ref)
+		}
+		for i, ref := range part {
+			t.file(b.hashes[i], ref)
+		}
 	}
 }
 

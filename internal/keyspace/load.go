@@ -13,12 +13,15 @@ func (ks *Keyspace) NewEntry(o *object.Object, key []byte, deadline int64, value
 	o.SetMark(ks.mark)
 }
 
-// Adopt takes in entries from NewEntry, on the terms of hashtable.Table.InsertBatch. A hash with
-// field deadlines must have been marked with SetFieldsExpire.
-func (db *DB) Adopt(refs []arena.Ref, expected int) (adopted int) {
-	adopted = db.table.InsertBatch(refs, expected)
+// Queue is hashtable.Table.Queue for an entry from NewEntry. A hash with field deadlines must have
+// been marked with SetFieldsExpire.
+func (db *DB) Queue(b *hashtable.Batch, ref arena.Ref) (full bool) { return db.table.Queue(b, ref) }
+
+// Adopt takes in such entries, on the terms of hashtable.Table.InsertBatch.
+func (db *DB) Adopt(b *hashtable.Batch, expected int) (adopted, rejected []arena.Ref) {
+	adopted, rejected = db.table.InsertBatch(b, expected)
 	var o object.Object
-	for _, ref := range refs[:adopted] {
+	for _, ref := range adopted {
 		if entry := db.table.Arena.Bytes(ref); !object.MayExpire(entry) {
 			continue
 		}
@@ -28,7 +31,7 @@ func (db *DB) Adopt(refs []arena.Ref, expected int) (adopted int) {
 			db.expiringHashes++
 		}
 	}
-	return adopted
+	return adopted, rejected
 }
 
 // Fit must follow the last Adopt, in case fewer keys came than were expected.

@@ -10,6 +10,7 @@ package lzf
 import (
 	"encoding/binary"
 	"errors"
+	"math/bits"
 	"slices"
 )
 
@@ -27,13 +28,18 @@ var ErrDamaged = errors.New("lzf: damaged data")
 // Append compresses src, which must be under 4 GB, onto the end of dst. Data without repeats
 // grows by a byte in 32.
 func Append(dst, src []byte) []byte {
-	const hashBits = 12
-	var lastSeen [1 << hashBits]uint32 // where three bytes with each hash last began
+	if len(src) < 1<<9 { // Clearing a large table would take longer than the rest.
+		return compress(dst, src, make([]uint32, 1<<8))
+	}
+	return compress(dst, src, make([]uint32, 1<<12))
+}
 
-	done := 0
+// compress keeps in lastSeen where three bytes with each hash last began.
+func compress(dst, src []byte, lastSeen []uint32) []byte {
+	done, hashBits := 0, bits.TrailingZeros(uint(len(lastSeen)))
 	for at := 1; at+4 <= len(src); {
 		three := binary.LittleEndian.Uint32(src[at:]) << 8
-		seen := &lastSeen[three*0x9e3779b1>>(32-hashBits)]
+		seen := &lastSeen[three*0x9e3779b1>>((32-hashBits)&31)]
 		from := int(*seen)
 		*seen = uint32(at)
 		if at-from > maxDistance || binary.LittleEndian.Uint32(src[from:])<<8 != three {

@@ -32,8 +32,10 @@ const nowMs = 1_800_000_000_000
 
 func now() clock.Reading { return clock.Reading{Wall: time.UnixMilli(nowMs), Expiry: nowMs} }
 
+func newHasher() *hashtable.Hasher { return hashtable.NewRepeatableHasher(1) }
+
 func newKeyspace() *keyspace.Keyspace {
-	return keyspace.New(arena.NewOnHeap(), hashtable.NewRepeatableHasher(1), 16)
+	return keyspace.New(arena.NewOnHeap(), newHasher(), 16)
 }
 
 // options load a file at the usual time, and pass over its functions.

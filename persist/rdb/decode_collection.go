@@ -80,23 +80,28 @@ func (d *decoder) list(t byte) {
 	const plainNode, packedNode = 1, 2
 	l := list.Of(d.entry.Value())
 	limits := list.Limits{Node: d.limits.ListMaxListpackSize, Depth: d.limits.ListCompressDepth, Alone: d.limits.ListPackedThreshold}
-	nodes := 1
-	if t != typeListZiplist {
-		nodes = d.count()
-	}
-	for range nodes {
-		plain := t == typeList
-		if t == typeListListpacks {
-			kind := d.length()
-			d.require(kind == plainNode || kind == packedNode, "a list's node is of an unknown kind")
-			plain = kind == plainNode
+	switch t {
+	case typeList:
+		const severalNodes = 128 << 10
+		for left := d.count(); left > 0; l.Load(d.batch.elements, limits) {
+			for d.batch.reset(); left > 0 && len(d.batch.text)+len(d.batch.elements)*4 < severalNodes; left-- {
+				d.gather()
+			}
 		}
-		if plain {
-			l.Push(list.Right, limits, d.string())
-			continue
-		}
-		for _, e := range d.unpack(t, 1) {
-			l.Push(list.Right, limits, e.Text(&d.digits))
+	case typeListZiplist:
+		l.Load(d.unpack(t, 1), limits)
+	default:
+		for range d.count() {
+			kind := uint64(packedNode)
+			if t == typeListListpacks {
+				kind = d.length()
+			}
+			if kind == plainNode {
+				l.Push(list.Right, limits, d.string())
+				continue
+			}
+			d.require(kind == packedNode, "a list's node is of an unknown kind")
+			l.Load(d.unpack(t, 1), limits)
 		}
 	}
 }

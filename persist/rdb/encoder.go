@@ -167,7 +167,7 @@ func (e *Encoder) set(s set.Set, room *datatypes.Digits) {
 
 func (e *Encoder) zset(z zset.ZSet) {
 	e.count(z.Len())
-	for member, score := range z.All() {
+	for member, score := range z.Range(zset.Span{To: z.Len()}, false) {
 		e.text(member)
 		e.double(score)
 		e.breathe()

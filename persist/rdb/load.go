@@ -55,10 +55,7 @@ func Load(r *bufio.Reader, ks *keyspace.Keyspace, options LoadOptions) (Summary,
 		failure.Key = append([]byte{}, l.key...)
 	}
 	l.discard()
-	for _, ref := range l.waiting {
-		l.db.Peek(l.entry, ref)
-		l.discard()
-	}
+	l.discardAll(l.waiting.Refs[:l.waiting.Len])
 	l.db.Fit()
 	return l.summary, failure
 }
@@ -75,9 +72,8 @@ type loader struct {
 	key     []byte
 	inValue bool
 
-	// Entries wait until there are enough to prefetch their buckets together.
-	waiting []arena.Ref
-	offsets [hashtable.PrefetchSize]int64 // where the record of each began
+	waiting hashtable.Batch
+	offsets [hashtable.BatchSize]int64 // where the record of each began
 }
 
 func (l *loader) file() {
@@ -167,7 +163,7 @@ func (l *loader) library(source []byte) {
 }
 
 func (l *loader) keyAndValue(t byte, deadline int64, idle uint32) {
-	l.offsets[len(l.waiting)] = l.offset() - 1
+	l.offsets[l.waiting.Len] = l.offset() - 1
 	l.key = append(l.key[:0], l.string()...)
 	l.inValue = true
 	l.value(t, l.key, deadline)
@@ -181,9 +177,8 @@ func (l *loader) keyAndValue(t byte, deadline int64, idle uint32) {
 		l.discard()
 	default:
 		l.entry.SetAccess(uint32(l.now.Expiry/1000) - idle)
-		l.waiting = append(l.waiting, l.entry.Ref())
-		l.entry.Close()
-		if len(l.waiting) == len(l.offsets) {
+		ref := l.entry.Ref()
+		if l.entry.Close(); l.db.Queue(&l.waiting, ref) {
 			l.adopt()
 		}
 	}
@@ -209,13 +204,20 @@ func (l *loader) expire() (gone bool) {
 
 // adopt puts the waiting entries in the database.
 func (l *loader) adopt() {
-	n := l.db.Adopt(l.waiting, l.expected)
-	l.summary.Keys += n
-	if n < len(l.waiting) {
-		l.waiting = l.waiting[n:]
-		panic(&Error{Offset: l.offsets[n], Key: bytes.Clone(l.db.Name(l.waiting[0])), Cause: errors.New("the key is there twice")})
+	adopted, rejected := l.db.Adopt(&l.waiting, l.expected)
+	l.summary.Keys += len(adopted)
+	if len(rejected) > 0 {
+		key := bytes.Clone(l.db.Name(rejected[0]))
+		l.discardAll(rejected)
+		panic(&Error{Offset: l.offsets[len(adopted)], Key: key, Cause: errors.New("the key is there twice")})
 	}
-	l.waiting = l.waiting[:0]
+}
+
+func (l *loader) discardAll(refs []arena.Ref) {
+	for _, ref := range refs {
+		l.db.Peek(l.entry, ref)
+		l.discard()
+	}
 }
 
 func (l *loader) leaveDB() {

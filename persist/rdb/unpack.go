@@ -44,6 +44,10 @@ func (d *decoder) listpack() []listpack.Element {
 	count := c.uint16()
 	for len(c.rest) > 0 {
 		before := len(c.rest)
+		if size := int(c.rest[0]-packString6) + 1; size <= 1<<6 && size < before && int(c.rest[size]) == size {
+			d.unpacked, c.rest = append(d.unpacked, listpack.Of(c.rest[1:size])), c.rest[size+1:]
+			continue // A short string, as most are.
+		}
 		d.unpacked = append(d.unpacked, c.listpackElement())
 		c.backSize(before - len(c.rest))
 	}
