@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"miniredisd/internal/vfs"
 	"miniredisd/internal/vfs/vfstest"
 )
 
@@ -125,6 +127,17 @@ func TestARewriteLeavesOnlyItsOwnFiles(t *testing.T) {
 	current, base, _ := w.Sizes()
 	require.Len(t, files.Files()["data/dir/a.5.base.rdb"], int(base))
 	require.Len(t, files.Files()["data/dir/a.5.incr.aof"], int(current-base))
+}
+
+func TestARewriteBringsBackARemovedFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	w := newWriter(t, vfs.OS{}, Never)
+	require.NoError(t, w.set())
+	if os.RemoveAll("data") != nil {
+		t.Skip("this system does not remove open files")
+	}
+	require.NoError(t, w.rewrite(func() { require.NoError(t, w.set()) }))
+	require.Equal(t, w.recorded, mustLoad(t, vfs.OS{}))
 }
 
 func BenchmarkRecord(b *testing.B) {

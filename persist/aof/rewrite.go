@@ -34,7 +34,9 @@ type Rewrite struct {
 // NewRewrite begins a rewrite. The one before must have ended, with Commit or Abort.
 func (l *Log) NewRewrite() (_ *Rewrite, err error) {
 	f, r := l.folder, &Rewrite{log: l}
-	f.removeDrafts()
+	if f.removeDrafts(); !f.exists(f.manifestPath()) {
+		f.manifest = nil // Someone has removed the AOF, and the rewrite will bring it back.
+	}
 	if len(f.manifest) > 0 {
 		r.next, err = f.extend()
 	} else if err = f.markUnfinished(); err == nil {
