@@ -161,6 +161,20 @@ func TestSwitchingTheAOFOnAndOff(t *testing.T) {
 	p.exchange("GET n\r\n", bulk("6"))
 }
 
+func TestADumpThatEndedLaterButBeganEarlierDoesNotOutdateTheAOF(t *testing.T) {
+	files, dir := vfstest.New(), t.TempDir()
+	_, p := mustStartLogging(t, files, dir)
+	release := holdWrites(t, files, "dump.rdb.tmp")
+	p.ask("BGSAVE")
+	p.exchange("INCR n\r\nCONFIG SET appendonly no\r\n", ":1\r\n+OK\r\n")
+	release()
+	p.awaitInfo("rdb_bgsave_in_progress", 0)
+
+	defer holdWrites(t, files, "base.rdb.tmp")()
+	p.exchange("CONFIG SET appendonly yes\r\n", "+OK\r\n")
+	p.requireSurvives(files.AfterKill(), dir)
+}
+
 func TestSwitchingOnFailsIfTheFolderCannotBeMade(t *testing.T) {
 	files := vfstest.New()
 	_, p := mustStartLogging(t, files, t.TempDir(), "--appendonly", "no")

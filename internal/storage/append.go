@@ -138,7 +138,7 @@ func (s *Storage) closeLog(c *engine.Ctx) {
 
 // dumpIsNewer reports whether the dump is a better thing to restart from than the AOF's files.
 func (s *Storage) dumpIsNewer(c *engine.Ctx) bool {
-	if !s.saves.lastSuccess.After(s.appending.lastUsable) {
+	if !s.saves.lastInstant.After(s.appending.lastUsable) {
 		return false
 	}
 	file, err := s.fs.Open(dumpPath(c))

@@ -29,6 +29,7 @@ type saves struct {
 
 	changesSaved       int64 // the engine's count of changes at the instant of the last dump
 	began, lastSuccess time.Time
+	lastInstant        time.Time // of the last dump, or else when the server started
 	lastDuration       time.Duration
 }
 
@@ -86,7 +87,7 @@ func (s *Storage) saveEnded(c *engine.Ctx, err error, changes int64, background 
 	}
 	switch {
 	case err == nil:
-		state.failed, state.changesSaved, state.lastSuccess = false, changes, now
+		state.failed, state.changesSaved, state.lastSuccess, state.lastInstant = false, changes, now, state.began
 		c.Engine.Logger.Info("Saved", "file", dumpPath(c), "took", now.Sub(state.began).Round(time.Millisecond))
 	case !errors.Is(err, snapshot.ErrCancelled):
 		state.failed = state.failed || background

@@ -31,7 +31,7 @@ type Storage struct {
 func New(fs vfs.FS) *Storage {
 	return &Storage{
 		fs: fs, claims: map[string]io.Closer{},
-		saves:    saves{lastSuccess: time.Now(), lastDuration: -time.Second},
+		saves:    saves{lastSuccess: time.Now(), lastInstant: time.Now(), lastDuration: -time.Second},
 		rewrites: rewrites{lastDuration: -time.Second},
 	}
 }
