@@ -7,23 +7,19 @@ import (
 	"miniredisd/internal/arena"
 )
 
-// A Batch is entries that wait to be inserted, while their buckets load.
+// A Batch is entries that wait to be inserted, so that their buckets can be prefetched together.
+// That overlaps the misses of the address cache too, which one prefetch at a time would wait for.
 type Batch struct {
 	Len    int
-	Refs   [BatchSize]arena.Ref
-	hashes [BatchSize]uint64
+	Refs   [PrefetchSize]arena.Ref
+	hashes [PrefetchSize]uint64
 }
-
-// BatchSize is the most entries in a batch.
-const BatchSize = 32
 
 // Queue adds an entry to a batch, and reports whether that must be inserted now.
 func (t *Table) Queue(b *Batch, ref arena.Ref) (full bool) {
-	hash := t.Hash(ref)
-	t.PrefetchBucket(hash)
-	b.Refs[b.Len], b.hashes[b.Len] = ref, hash
+	b.Refs[b.Len], b.hashes[b.Len] = ref, t.Hash(ref)
 	b.Len++
-	return b.Len == BatchSize
+	return b.Len == PrefetchSize
 }
 
 // InsertBatch empties a batch into the table. It stops at the first entry whose key is there
@@ -39,8 +35,7 @@ func (t *Table) InsertBatch(b *Batch, expected int) (added, rejected []arena.Ref
 	}
 	t.reserve(expected)
 
-	refs := b.Refs[:b.Len]
-	b.Len = 0
+	refs := t.open(b)
 	for i, ref := range refs {
 		if t.Find(b.hashes[i], t.Key(ref)) != 0 {
 			return refs[:i], refs[i:]
@@ -48,6 +43,15 @@ func (t *Table) InsertBatch(b *Batch, expected int) (added, rejected []arena.Ref
 		t.Insert(b.hashes[i], ref)
 	}
 	return refs, nil
+}
+
+// open takes the entries out of a batch, and starts loading their buckets.
+func (t *Table) open(b *Batch) []arena.Ref {
+	var found [PrefetchSize]arena.Ref
+	n := b.Len
+	b.Len = 0
+	t.Prefetch(b.hashes[:n], found[:n])
+	return b.Refs[:n]
 }
 
 // reserve gives the table the buckets that inserting so many entries would, if that is many more.
@@ -69,12 +73,11 @@ func (t *Table) reserve(entries int) {
 		t.addBucket()
 	}
 	var b Batch
-	for part := range slices.Chunk(refs, BatchSize) {
-		b.Len = 0
+	for part := range slices.Chunk(refs, PrefetchSize) {
 		for _, ref := range part {
 			t.Queue(&b, ref)
 		}
-		for i, ref := range part {
+		for i, ref := range t.open(&b) {
 			t.file(b.hashes[i], ref)
 		}
 	}

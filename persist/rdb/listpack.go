@@ -3,6 +3,7 @@ package rdb
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 
 	"miniredisd/internal/number"
 )
@@ -48,7 +49,7 @@ func (w *listpackWriter) finish() []byte {
 
 func (w *listpackWriter) int(n int64) {
 	b := w.bytes
-	switch fits := func(bits int) bool { return n>>(bits-1) == n>>63 }; {
+	switch fits := func(width int) bool { return n>>(width-1) == n>>63 }; {
 	case uint64(n) < 1<<7:
 		b = append(b, packInt7|byte(n))
 	case fits(13):
@@ -89,26 +90,14 @@ func (w *listpackWriter) endElement(b []byte) {
 }
 
 // appendBackSize writes a size in groups of seven bits, all but the first with the top bit set.
+//
+// Redis 7 spends a byte more than this on the sizes 2^14-1, 2^21-1 and 2^28-1. Redis 8.8 and Valkey
+// do not, and no form suits both.
 func appendBackSize(b []byte, size int) []byte {
-	shift := 7 * (backSizeWidth(size) - 1)
+	shift := (bits.Len(uint(size)) - 1) / 7 * 7
 	b = append(b, byte(size>>shift))
 	for shift -= 7; shift >= 0; shift -= 7 {
 		b = append(b, byte(size>>shift)|0x80)
 	}
 	return b
-}
-
-// backSizeWidth is Redis's, which moves to three, four and five bytes one size early.
-func backSizeWidth(size int) int {
-	switch {
-	case size < 1<<7:
-		return 1
-	case size < 1<<14-1:
-		return 2
-	case size < 1<<21-1:
-		return 3
-	case size < 1<<28-1:
-		return 4
-	}
-	return 5
 }

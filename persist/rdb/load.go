@@ -73,7 +73,7 @@ type loader struct {
 	inValue bool
 
 	waiting hashtable.Batch
-	offsets [hashtable.BatchSize]int64 // where the record of each began
+	offsets [hashtable.PrefetchSize]int64 // where the record of each began
 }
 
 func (l *loader) file() {
