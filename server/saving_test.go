@@ -149,6 +149,16 @@ func TestASecondServerIsRefusedTheSameDump(t *testing.T) {
 	reader.exchange("SAVE\r\n", "+OK\r\n")
 }
 
+func TestSavePointsSetLaterClaimTheDump(t *testing.T) {
+	dir := t.TempDir()
+	_, first := mustStartSaving(t, vfs.OS{}, dir, "--save", "")
+	_, second := mustStartSaving(t, vfs.OS{}, dir, "--save", "")
+	first.exchange("CONFIG SET save '60 1'\r\n", "+OK\r\n")
+	second.expectError("CONFIG SET save '60 1'\r\n", "ERR CONFIG SET failed")
+	_, err := startSaving(t, vfs.OS{}, dir)
+	require.ErrorIs(t, err, vfs.ErrLocked)
+}
+
 // slowFiles holds up the opening of files to read.
 type slowFiles struct {
 	vfs.FS

@@ -86,8 +86,8 @@ func policyOf(settings *config.Config) aof.Policy {
 	}
 }
 
-// Configure implements engine.Storage. It switches the AOF on or off.
-func (s *Storage) Configure(c *engine.Ctx) error {
+// configureLog switches the AOF on or off.
+func (s *Storage) configureLog(c *engine.Ctx) error {
 	a, settings := &s.appending, c.Engine.Config()
 	if c.Loading() { // The first tick afterwards does it.
 		return nil
@@ -152,7 +152,7 @@ func (s *Storage) dumpIsNewer(c *engine.Ctx) bool {
 // rewrite that is due.
 func (s *Storage) tendLog(c *engine.Ctx) {
 	if s.appending.wanted = s.appending.wanted || c.Engine.Config().AppendOnly; s.appending.wanted {
-		_ = s.Configure(c) // Only switching on can fail, and that is left to rewriteIfDue.
+		_ = s.configureLog(c) // Only switching on can fail, and that is left to rewriteIfDue.
 	}
 	if c.Engine.HasJournal() && s.appending.whole {
 		_ = s.flush(c) // It has taken note.

@@ -12,7 +12,6 @@ import (
 
 	"miniredisd/internal/engine"
 	"miniredisd/internal/keyspace"
-	"miniredisd/internal/vfs"
 	"miniredisd/persist/rdb"
 )
 
@@ -32,15 +31,7 @@ type load struct {
 // from the dump.
 func (s *Storage) Open(ctx context.Context, e *engine.Engine) (err error) {
 	settings := e.Config()
-	e.Locked(func(c *engine.Ctx) {
-		// A folder that cannot be written may still be read, and saving will say what is wrong.
-		if len(settings.SavePoints) > 0 {
-			if err = s.claim(dumpPath(c)); err != nil && !errors.Is(err, vfs.ErrLocked) {
-				e.Logger.Warn("Saving will fail", "error", err)
-				err = nil
-			}
-		}
-	})
+	e.Locked(func(c *engine.Ctx) { err = s.claimDump(c) })
 	loaded := false
 	if err == nil && settings.AppendOnly {
 		loaded, err = s.openLog(ctx, e, settings)

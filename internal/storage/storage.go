@@ -62,6 +62,28 @@ func (s *Storage) claim(path string) error {
 	return nil
 }
 
+// claimDump claims the dump if there are save points. Only another server's claim is an error: a
+// folder that cannot be written may still be read, and saving will say what is wrong.
+func (s *Storage) claimDump(c *engine.Ctx) error {
+	if len(c.Engine.Config().SavePoints) == 0 {
+		return nil
+	}
+	err := s.claim(dumpPath(c))
+	if err != nil && !errors.Is(err, vfs.ErrLocked) {
+		c.Engine.Logger.Warn("Saving will fail", "error", err)
+		return nil
+	}
+	return err
+}
+
+// Configure implements engine.Storage.
+func (s *Storage) Configure(c *engine.Ctx) error {
+	if err := s.claimDump(c); err != nil {
+		return fmt.Errorf("ERR CONFIG SET failed (possibly related to argument 'save') - %w", err)
+	}
+	return s.configureLog(c)
+}
+
 // Tick implements engine.Storage.
 func (s *Storage) Tick(c *engine.Ctx) {
 	if c.Loading() {
