@@ -112,9 +112,11 @@ func TestAFullDiskRefusesWritesAndStoppingUntilThereIsRoom(t *testing.T) {
 	p.exchange("GET k\r\n", bulk("v"))
 	p.expectError("SHUTDOWN\r\n", "ERR Errors trying to SHUTDOWN")
 	require.ErrorIs(t, s.Stop(t.Context()), vfstest.ErrFull)
+	require.Positive(t, p.info("rdb_saves_consecutive_failures"))
 
 	files.SetCapacity(1 << 20)
 	eventually(t, "writes work again", func() bool { p.send("SET k other\r\n"); return p.line() == "+OK" })
+	require.Zero(t, p.info("rdb_saves_consecutive_failures"))
 	require.NoError(t, s.Check())
 }
 

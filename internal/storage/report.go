@@ -63,10 +63,11 @@ func (s *Storage) reportSaves(c *engine.Ctx, r *report) {
 	r.int("rdb_changes_since_last_save", s.unsavedChanges(c))
 	r.flag("rdb_bgsave_in_progress", state.running)
 	r.int("rdb_last_save_time", state.lastSuccess.Unix())
-	r.status("rdb_last_bgsave_status", state.failed)
+	r.status("rdb_last_bgsave_status", state.failures > 0)
 	r.int("rdb_last_bgsave_time_sec", int64(state.lastDuration.Seconds()))
 	r.elapsed("rdb_current_bgsave_time_sec", state.running, state.began)
 	r.int("rdb_saves", state.count)
+	r.int("rdb_saves_consecutive_failures", state.failures)
 	r.int("rdb_last_load_keys_expired", int64(s.load.lastSummary.Expired))
 	r.int("rdb_last_load_keys_loaded", int64(s.load.lastSummary.Keys))
 }

@@ -24,8 +24,7 @@ const (
 // saves is the state of writing the dump.
 type saves struct {
 	running, scheduled bool
-	failed             bool // the last attempt in the background did, and none has succeeded since
-	count              int64
+	count, failures    int64 // failures are those in the background, since the last success
 
 	changesSaved       int64 // the engine's count of changes at the instant of the last dump
 	began, lastSuccess time.Time
@@ -87,10 +86,12 @@ func (s *Storage) saveEnded(c *engine.Ctx, err error, changes int64, background 
 	}
 	switch {
 	case err == nil:
-		state.failed, state.changesSaved, state.lastSuccess, state.lastInstant = false, changes, now, state.began
+		state.failures, state.changesSaved, state.lastSuccess, state.lastInstant = 0, changes, now, state.began
 		c.Engine.Logger.Info("Saved", "file", dumpPath(c), "took", now.Sub(state.began).Round(time.Millisecond))
 	case !errors.Is(err, snapshot.ErrCancelled):
-		state.failed = state.failed || background
+		if background {
+			state.failures++
+		}
 		c.Engine.Logger.Warn("Cannot save", "file", dumpPath(c), "error", err)
 	}
 	s.updateRefusal(c)
@@ -104,13 +105,13 @@ func (s *Storage) unsavedChanges(c *engine.Ctx) int64 {
 // keeps trying, as writes may be refused until it succeeds.
 func (s *Storage) saveIfDue(c *engine.Ctx) {
 	state, points := &s.saves, c.Engine.Config().SavePoints
-	if c.Snapshot() != nil || state.failed && time.Since(state.began) < retryAfter+2*state.lastDuration {
+	if c.Snapshot() != nil || state.failures > 0 && time.Since(state.began) < retryAfter+2*state.lastDuration {
 		return
 	}
 	reached := slices.ContainsFunc(points, func(p config.SavePoint) bool {
 		return s.unsavedChanges(c) >= p.Changes && time.Since(state.lastSuccess).Seconds() >= float64(p.Seconds)
 	})
-	if reached || state.scheduled || state.failed && len(points) > 0 {
+	if reached || state.scheduled || state.failures > 0 && len(points) > 0 {
 		_, _ = s.SaveInBackground(c) // A failure has been logged.
 	}
 }

@@ -100,7 +100,7 @@ func (s *Storage) updateRefusal(c *engine.Ctx) {
 	switch {
 	case s.appending.failure != nil:
 		c.RefuseWrites(engine.Error("MISCONF Errors writing to the AOF file: " + s.appending.failure.Error()))
-	case s.saves.failed && settings.StopWritesOnBGSaveError && len(settings.SavePoints) > 0:
+	case s.saves.failures > 0 && settings.StopWritesOnBGSaveError && len(settings.SavePoints) > 0:
 		c.RefuseWrites(errCannotSave)
 	default:
 		c.RefuseWrites(nil)
