@@ -112,11 +112,11 @@ func (s *Storage) replay(ctx context.Context, folder *aof.Folder, locked func(fu
 	}
 	s.load.size.Store(size)
 	r := &replay{ctx: ctx, storage: s, locked: locked}
-	r.runArgs = func(*engine.Ctx) { r.err = r.replayer.Run(r.args) }
 	locked(func(c *engine.Ctx) { r.job, r.engine = s.newLoadJob(c), c.Engine })
 	r.job.options.KeepExpired = true // The commands that follow must find what they found then.
 
 	err = folder.Replay(r)
+	r.runQueue()
 	if r.job.into != nil {
 		r.job.into.Close()
 	}
@@ -124,9 +124,11 @@ func (s *Storage) replay(ctx context.Context, folder *aof.Folder, locked func(fu
 	switch isDamage := errors.As(err, &damage); {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case r.failure != nil: // It comes before anything that the reader found.
+		return nil, fmt.Errorf("cannot load %w", r.failure)
 	case isDamage && damage.Torn && r.engine.Config().AOFLoadTruncated:
 		torn = damage
-	case isDamage && damage.Sound >= 0 && r.err == nil:
+	case isDamage && damage.Sound >= 0:
 		return nil, fmt.Errorf("cannot load %w (see miniredisd check --fix)", err)
 	case err != nil:
 		return nil, fmt.Errorf("cannot load %w", err)
@@ -148,13 +150,12 @@ type replay struct {
 	start, end int64 // of the current file, among all of them
 	reported   int64 // the offset in it of the last report of progress
 
-	// A closure for each command would be an allocation for each.
-	runArgs func(*engine.Ctx)
-	args    [][]byte
-	err     error
+	queued  []int64 // the offsets of the commands that the replayer has yet to run
+	failure error
 }
 
 func (r *replay) Begin(path string, size int64) {
+	r.runQueue()
 	r.job.path, r.replayer = path, r.engine.NewReplayer()
 	r.start, r.end, r.reported = r.end, r.end+size, 0
 }
@@ -171,14 +172,25 @@ func (r *replay) Snapshot(from *bufio.Reader) error {
 
 func (r *replay) Command(offset int64, args [][]byte) error {
 	const reportEvery = 64 << 10
-	r.args = args
-	if r.locked(r.runArgs); r.err != nil {
-		return fmt.Errorf("%.40q failed: %s", args[0], r.err.Error()) // It is no longer a reply.
+	if r.queued = append(r.queued, offset); r.replayer.Queue(args) {
+		r.runQueue()
 	}
-	if offset-r.reported < reportEvery {
-		return nil
+	if r.failure != nil || offset-r.reported < reportEvery {
+		return r.failure
 	}
 	return r.progress(offset)
+}
+
+func (r *replay) runQueue() {
+	if len(r.queued) == 0 || r.failure != nil {
+		return
+	}
+	r.locked(func(*engine.Ctx) {
+		if ran, err := r.replayer.RunQueue(); err != nil {
+			r.failure = fmt.Errorf("%s: offset %d: %w", r.job.path, r.queued[ran], err)
+		}
+	})
+	r.queued = r.queued[:0]
 }
 
 func (r *replay) progress(offset int64) error {
