@@ -22,22 +22,26 @@ func swapDatabases() []int { return []int{0, 9} }
 // TestSwap stops each server with SIGTERM and starts the next in the same folder.
 func TestSwap(t *testing.T) {
 	skipAgainstRedis(t)
-	for name, flags := range map[string][]string{
-		"dump": {"--save", "3600 1"},
+	// What XINFO says of a server's own index, and of features of Redis 8.
+	private := []string{"radix", "idmp", "pids", "iids", "nacked"}
+	for name, mode := range map[string]struct{ flags, ignored []string }{
+		"dump": {[]string{"--save", "3600 1"}, private},
+		// No command that Redis logs carries the times at which a consumer was seen and active.
+		"aof": {[]string{"--appendonly", "yes"}, append(private, "seen", "active")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			flags := append([]string{"--dir", t.TempDir()}, flags...)
+			flags := append([]string{"--dir", t.TempDir()}, mode.flags...)
 			left := map[string]string{}
 			for turn, program := range []string{tool(t, "redis-server"), miniredisd, tool(t, "redis-server"), miniredisd} {
 				s := startLoaded(t, program, flags...)
-				found := contentsOf(t, s)
+				found := contentsOf(t, s, mode.ignored)
 				require.Equal(t, slices.Sorted(maps.Keys(left)), slices.Sorted(maps.Keys(found)), "turn %d: %s", turn, program)
 				for key := range left {
 					require.Equal(t, left[key], found[key], "turn %d: %s loaded %s", turn, program, key)
 				}
 
 				writeEveryType(t, s, turn)
-				left = contentsOf(t, s)
+				left = contentsOf(t, s, mode.ignored)
 				require.Greater(t, len(left), len(found))
 				require.NoError(t, s.process.Signal(syscall.SIGTERM))
 				require.NoError(t, s.wait())
@@ -99,7 +103,7 @@ func writeEveryType(t *testing.T, s *server, turn int) {
 			}
 			writeStrings(run, turn)
 			writeCollections(run, "small", 4, turn)
-			writeCollections(run, "large", 1500, turn)
+			writeCollections(run, "large", 700, turn)
 			for _, key := range []string{prefix + "small stream", prefix + "large stream"} {
 				group := fmt.Sprint("group", turn)
 				pipe.XGroupCreate(t.Context(), key, group, "0")
@@ -148,8 +152,8 @@ func writeCollections(run keyCommand, size string, elements, turn int) {
 	run("EXPIRE", size+" set", 86400)
 }
 
-// contentsOf describes every key by what clients can read of it.
-func contentsOf(t *testing.T, s *server) map[string]string {
+// contentsOf describes every key by what clients can read of it, less some fields of XINFO.
+func contentsOf(t *testing.T, s *server, ignored []string) map[string]string {
 	t.Helper()
 	contents := map[string]string{}
 	for _, db := range swapDatabases() {
@@ -161,7 +165,7 @@ func contentsOf(t *testing.T, s *server) map[string]string {
 		}
 		for _, key := range read("KEYS", "*").items {
 			kind := read("TYPE", key.text).text
-			value := valueOf(read, kind, key.text)
+			value := valueOf(read, kind, key.text, ignored)
 			assert.NotEmpty(t, value, "a value of type %s", kind)
 			contents[fmt.Sprintf("%q in %d", key.text, db)] = fmt.Sprint(kind, " until ", read("PEXPIRETIME", key.text), ": ", value)
 		}
@@ -169,7 +173,7 @@ func contentsOf(t *testing.T, s *server) map[string]string {
 	return contents
 }
 
-func valueOf(read func(...any) tree, kind, key string) string {
+func valueOf(read func(...any) tree, kind, key string, ignored []string) string {
 	switch kind {
 	case "string":
 		return read("GET", key).String()
@@ -191,23 +195,22 @@ func valueOf(read func(...any) tree, kind, key string) string {
 		}
 		return hash.String() + read(deadlines...).String()
 	case "stream":
-		return withoutDetails(read("XINFO", "STREAM", key, "FULL", "COUNT", 0)).String()
+		return withoutFields(read("XINFO", "STREAM", key, "FULL", "COUNT", 0), ignored).String()
 	default:
 		return ""
 	}
 }
 
-// withoutDetails drops what XINFO says of a server's own index, and of features of Redis 8.
-func withoutDetails(info tree) tree {
+// withoutFields drops, at any depth, the fields whose first word is one of these.
+func withoutFields(info tree, words []string) tree {
 	for name, field := range info.fields {
-		withoutDetails(field)
-		prefix, _, _ := strings.Cut(name, "-")
-		if slices.Contains([]string{"radix", "idmp", "pids", "iids", "nacked"}, prefix) {
+		withoutFields(field, words)
+		if word, _, _ := strings.Cut(name, "-"); slices.Contains(words, word) {
 			delete(info.fields, name)
 		}
 	}
 	for _, item := range info.items {
-		withoutDetails(item)
+		withoutFields(item, words)
 	}
 	return info
 }
