@@ -22,26 +22,26 @@ func swapDatabases() []int { return []int{0, 9} }
 // TestSwap stops each server with SIGTERM and starts the next in the same folder.
 func TestSwap(t *testing.T) {
 	skipAgainstRedis(t)
-	// What XINFO says of a server's own index, and of features of Redis 8.
-	private := []string{"radix", "idmp", "pids", "iids", "nacked"}
-	for name, mode := range map[string]struct{ flags, ignored []string }{
-		"dump": {[]string{"--save", "3600 1"}, private},
-		// No command that Redis logs carries the times at which a consumer was seen and active.
-		"aof": {[]string{"--appendonly", "yes"}, append(private, "seen", "active")},
+	for name, mode := range map[string]struct {
+		flags    []string
+		contents func(*testing.T, *server) map[string]string
+	}{
+		"dump": {[]string{"--save", "3600 1"}, contentsOf},
+		"aof":  {[]string{"--appendonly", "yes"}, loggedContents},
 	} {
 		t.Run(name, func(t *testing.T) {
 			flags := append([]string{"--dir", t.TempDir()}, mode.flags...)
 			left := map[string]string{}
 			for turn, program := range []string{tool(t, "redis-server"), miniredisd, tool(t, "redis-server"), miniredisd} {
 				s := startLoaded(t, program, flags...)
-				found := contentsOf(t, s, mode.ignored)
+				found := mode.contents(t, s)
 				require.Equal(t, slices.Sorted(maps.Keys(left)), slices.Sorted(maps.Keys(found)), "turn %d: %s", turn, program)
 				for key := range left {
 					require.Equal(t, left[key], found[key], "turn %d: %s loaded %s", turn, program, key)
 				}
 
 				writeEveryType(t, s, turn)
-				left = contentsOf(t, s, mode.ignored)
+				left = mode.contents(t, s)
 				require.Greater(t, len(left), len(found))
 				require.NoError(t, s.process.Signal(syscall.SIGTERM))
 				require.NoError(t, s.wait())
@@ -152,8 +152,8 @@ func writeCollections(run keyCommand, size string, elements, turn int) {
 	run("EXPIRE", size+" set", 86400)
 }
 
-// contentsOf describes every key by what clients can read of it, less some fields of XINFO.
-func contentsOf(t *testing.T, s *server, ignored []string) map[string]string {
+// contentsOf describes every key by what clients can read of it.
+func contentsOf(t *testing.T, s *server) map[string]string {
 	t.Helper()
 	contents := map[string]string{}
 	for _, db := range swapDatabases() {
@@ -165,7 +165,7 @@ func contentsOf(t *testing.T, s *server, ignored []string) map[string]string {
 		}
 		for _, key := range read("KEYS", "*").items {
 			kind := read("TYPE", key.text).text
-			value := valueOf(read, kind, key.text, ignored)
+			value := valueOf(read, kind, key.text)
 			assert.NotEmpty(t, value, "a value of type %s", kind)
 			contents[fmt.Sprintf("%q in %d", key.text, db)] = fmt.Sprint(kind, " until ", read("PEXPIRETIME", key.text), ": ", value)
 		}
@@ -173,7 +173,7 @@ func contentsOf(t *testing.T, s *server, ignored []string) map[string]string {
 	return contents
 }
 
-func valueOf(read func(...any) tree, kind, key string, ignored []string) string {
+func valueOf(read func(...any) tree, kind, key string) string {
 	switch kind {
 	case "string":
 		return read("GET", key).String()
@@ -195,22 +195,23 @@ func valueOf(read func(...any) tree, kind, key string, ignored []string) string 
 		}
 		return hash.String() + read(deadlines...).String()
 	case "stream":
-		return withoutFields(read("XINFO", "STREAM", key, "FULL", "COUNT", 0), ignored).String()
+		return withoutDetails(read("XINFO", "STREAM", key, "FULL", "COUNT", 0)).String()
 	default:
 		return ""
 	}
 }
 
-// withoutFields drops, at any depth, the fields whose first word is one of these.
-func withoutFields(info tree, words []string) tree {
+// withoutDetails drops what XINFO says of a server's own index, and of features of Redis 8.
+func withoutDetails(info tree) tree {
 	for name, field := range info.fields {
-		withoutFields(field, words)
-		if word, _, _ := strings.Cut(name, "-"); slices.Contains(words, word) {
+		withoutDetails(field)
+		prefix, _, _ := strings.Cut(name, "-")
+		if slices.Contains([]string{"radix", "idmp", "pids", "iids", "nacked"}, prefix) {
 			delete(info.fields, name)
 		}
 	}
 	for _, item := range info.items {
-		withoutFields(item, words)
+		withoutDetails(item)
 	}
 	return info
 }
