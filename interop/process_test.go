@@ -72,7 +72,7 @@ func startServer(t *testing.T) *server {
 	if againstRedis() {
 		return startProgram(t, tool(t, "redis-server"))
 	}
-	return startProgram(t, miniredisd)
+	return startLoaded(t, miniredisd)
 }
 
 // startProgram starts a server. The flags follow the usual ones, and so override them.
