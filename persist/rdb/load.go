@@ -43,11 +43,14 @@ type Summary struct {
 // Load reads one file into ks, which nobody else may be using, and leaves r just after it. Any
 // error is an *Error, and leaves ks with some of the keys.
 func Load(r *bufio.Reader, ks *keyspace.Keyspace, options LoadOptions) (Summary, error) {
-	l := &loader{options: options, db: ks.DB(0), decoder: decoder{
+	l := &loader{options: options, db: ks.DB(0), expected: map[*keyspace.DB]int{}, decoder: decoder{
 		source: source{r: r, progress: options.Progress, maxString: math.MaxUint32},
 		ks:     ks, limits: &options.Config.Encodings, now: options.Now, entry: new(object.Object),
 	}}
 	failure := try(l.file)
+	for db := range l.expected {
+		db.Fit()
+	}
 	if failure == nil {
 		return l.summary, nil
 	}
@@ -56,7 +59,6 @@ func Load(r *bufio.Reader, ks *keyspace.Keyspace, options LoadOptions) (Summary,
 	}
 	l.discard()
 	l.discardAll(l.waiting.Refs[:l.waiting.Len])
-	l.db.Fit()
 	return l.summary, failure
 }
 
@@ -67,7 +69,7 @@ type loader struct {
 	summary Summary
 
 	db       *keyspace.DB
-	expected int // keys in it
+	expected map[*keyspace.DB]int // keys; a file may come back to a database many times
 
 	key     []byte
 	inValue bool
@@ -88,7 +90,7 @@ func (l *loader) file() {
 		case opIdle:
 			idle = min(l.length(), object.AccessMask)
 		case opEnd:
-			l.leaveDB()
+			l.adopt()
 			l.end()
 			return
 		default:
@@ -120,14 +122,14 @@ func (l *loader) magic() {
 func (l *loader) record(op byte) {
 	switch op {
 	case opSelect:
-		l.leaveDB()
+		l.adopt()
 		index := l.count()
 		if index >= l.ks.Databases() {
 			l.failf("there are keys in database %d, but the setting \"databases\" is %d", index, l.ks.Databases())
 		}
-		l.db, l.expected = l.ks.DB(index), 0
+		l.db = l.ks.DB(index)
 	case opSizes:
-		l.expected = l.count()
+		l.expected[l.db] = l.count()
 		l.length()
 	case opAux:
 		l.raw()
@@ -204,7 +206,7 @@ func (l *loader) expire() (gone bool) {
 
 // adopt puts the waiting entries in the database.
 func (l *loader) adopt() {
-	adopted, rejected := l.db.Adopt(&l.waiting, l.expected)
+	adopted, rejected := l.db.Adopt(&l.waiting, l.expected[l.db])
 	l.summary.Keys += len(adopted)
 	if len(rejected) > 0 {
 		key := bytes.Clone(l.db.Name(rejected[0]))
@@ -218,11 +220,6 @@ func (l *loader) discardAll(refs []arena.Ref) {
 		l.db.Peek(l.entry, ref)
 		l.discard()
 	}
-}
-
-func (l *loader) leaveDB() {
-	l.adopt()
-	l.db.Fit()
 }
 
 func (l *loader) end() {

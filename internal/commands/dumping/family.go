@@ -32,7 +32,7 @@ func dump(c *engine.Ctx) error {
 	if o == nil {
 		return c.Reply.Null()
 	}
-	e := rdb.Encoder{Buffer: make([]byte, 0, min(o.Footprint()+32, 1<<20)), Now: c.Now, Compress: true}
+	e := rdb.Encoder{Buffer: make([]byte, 0, min(o.Footprint()+32, 1<<20)), Now: c.Now, Compress: c.Engine.Config().RDBCompression}
 	e.Payload(o)
 	return c.Reply.Bulk(e.Buffer)
 }
