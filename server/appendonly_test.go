@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"fmt"
+	"log/slog"
 	"maps"
 	"math"
 	"net"
@@ -173,6 +174,27 @@ func TestADumpThatEndedLaterButBeganEarlierDoesNotOutdateTheAOF(t *testing.T) {
 	defer holdWrites(t, files, "base.rdb.tmp")()
 	p.exchange("CONFIG SET appendonly yes\r\n", "+OK\r\n")
 	p.requireSurvives(files.AfterKill(), dir)
+}
+
+func TestAnAOFThatIsSwitchedOffIsLeftAloneWithAWarning(t *testing.T) {
+	files, dir := vfstest.New(), t.TempDir()
+	s, p := mustStartLogging(t, files, dir)
+	p.exchange("SET k v\r\n", "+OK\r\n")
+	stopServer(t, s)
+
+	var log strings.Builder
+	s, err := server.Start(t.Context(), server.Options{
+		Args:      []string{"--dir", dir},
+		Listeners: []net.Listener{listenOnLoopback(t)},
+		Logger:    slog.New(slog.NewTextHandler(&log, nil)),
+	}.WithFiles(files))
+	require.NoError(t, err)
+	dial(t, s).exchange("DBSIZE\r\n", ":0\r\n")
+	stopServer(t, s)
+	require.Contains(t, log.String(), "Ignoring the AOF")
+
+	_, p = mustStartLogging(t, files, dir)
+	p.exchange("GET k\r\n", bulk("v"))
 }
 
 func TestSwitchingOnFailsIfTheFolderCannotBeMade(t *testing.T) {

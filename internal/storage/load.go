@@ -35,6 +35,9 @@ func (s *Storage) Open(ctx context.Context, e *engine.Engine) (err error) {
 	loaded := false
 	if err == nil && settings.AppendOnly {
 		loaded, err = s.openLog(ctx, e, settings)
+	} else if found, _ := s.folder(settings).Find(); err == nil && found {
+		e.Logger.Warn("Ignoring the AOF in this folder. To load it, start with --appendonly yes; CONFIG SET would replace it",
+			"dir", settings.Dir)
 	}
 	if err == nil && !loaded {
 		if err = s.openDump(ctx, e); err == nil && settings.AppendOnly {
