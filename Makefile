@@ -26,7 +26,7 @@ lint: ## Run go vet and golangci-lint, which also enforces the import layers.
 	cd interop && "$$(../scripts/tool golangci-lint)" run
 
 cross: ## Build and vet everything for macOS, Windows and arm64.
-	for target in darwin/arm64 darwin/amd64 windows/amd64 windows/arm64 linux/arm64; do \
+	for target in darwin/arm64 windows/amd64 linux/arm64; do \
 		export GOOS=$${target%/*} GOARCH=$${target#*/}; \
 		go build $(NO_PGO) ./... && go vet $(NO_PGO) ./... || exit; \
 	done

@@ -94,17 +94,8 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		Clock: clock.System{}, Arena: arena.New(), Seed: options.Seed,
 	})
 
-	s.engine.Locked(func(c *engine.Ctx) { c.SetLoading(true) })
-
 	addresses := addressesOf(listeners)
-	if err := s.serve(listeners, options.Portable); err != nil {
-		s.stop(err)
-		closeAll(listeners)
-		s.engine.Close()
-		return nil, err
-	}
-	loaded := make(chan error, 1)
-	s.running.Go(func() { loaded <- s.load(ctx, files) })
+	err = s.loadAndServe(ctx, files, listeners, options.Portable)
 	go func() {
 		s.running.Wait()
 		s.engine.Close()
@@ -113,13 +104,36 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		}
 		close(s.done)
 	}()
-	if err := <-loaded; err != nil {
+	if err != nil {
 		s.stop(err)
+		closeAll(listeners)
 		<-s.done
 		return nil, err
 	}
 	s.logger.Info("Ready to accept connections", "on", addresses)
 	return s, nil
+}
+
+// loadAndServe returns once the files are loaded. Through a short load, early clients just wait
+// to be accepted. Only during a long one are they served, and told LOADING.
+func (s *Server) loadAndServe(ctx context.Context, files *storage.Storage, listeners []net.Listener, portable bool) error {
+	const shortLoad = 200 * time.Millisecond
+	s.engine.Locked(func(c *engine.Ctx) { c.SetLoading(true) })
+	loaded := make(chan error, 1)
+	s.running.Go(func() { loaded <- s.load(ctx, files) })
+
+	select {
+	case err := <-loaded:
+		if err != nil {
+			return err
+		}
+		return s.serve(listeners, portable)
+	case <-time.After(shortLoad):
+		if err := s.serve(listeners, portable); err != nil {
+			return err
+		}
+		return <-loaded
+	}
 }
 
 // load reads the files, unless the context ends or the server is stopped first.

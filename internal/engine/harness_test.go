@@ -84,8 +84,8 @@ func (r *rig) do(requests ...string) []string {
 
 // allocatesNothing runs a pipeline a dozen times. It must succeed, and keep off the Go heap.
 func (r *rig) allocatesNothing(t *testing.T, requests ...string) {
-	if invariants.Enabled {
-		t.Skip("the checks allocate")
+	if invariants.Enabled || raceDetector {
+		t.Skip("the checks allocate, and under the race detector so does the arena")
 	}
 	input := pipeline(requests...)
 	output := r.run(input, make([]byte, 0, engine.ReplyQuota))
