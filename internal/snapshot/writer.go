@@ -3,6 +3,7 @@ package snapshot
 import (
 	"sync"
 
+	"miniredisd/internal/process"
 	"miniredisd/persist/rdb"
 )
 
@@ -50,6 +51,7 @@ func (w *writer) writeTo(to Destination) error {
 		if _, err := file.Write(chunk); err != nil {
 			return err
 		}
+		process.Yield()
 		w.update(func() {
 			if w.backlog -= len(chunk); cap(chunk) <= 4*chunkSize {
 				w.spare = append(w.spare, chunk[:0])
