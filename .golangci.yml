@@ -49,7 +49,7 @@ linters:
             - &not-services "!${config-path}/{persist/aof,internal/{snapshot,evict,watch,tracking,pubsub,blocking,acl,slots}}/*.go"
             - &not-data "!${config-path}/{internal/keyspace,persist/rdb}/*.go"
             - &not-values "!${config-path}/object/*.go"
-            - &not-types "!${config-path}/datatypes/{list,hash,set,zset,stream,bitmap,hll,bloom,geo,lcs}/*.go"
+            - &not-types "!${config-path}/{datatypes/{list,hash,set,zset,stream,bitmap,hll,bloom,geo,lcs},internal/{lua,lua/*}}/*.go"
             - &not-structures "!${config-path}/{sds,datatypes,datatypes/{listpack,intset,btree},internal/hashtable}/*.go"
             - &not-ground "!${config-path}/internal/{arena,cpu,resp,poll,config,clock,vfs,vfs/vfstest,glob,lzf,invariants,number,syntax,spec,version,process,murmur,gcra}/*.go"
 
@@ -115,6 +115,7 @@ linters:
             - {pkg: miniredisd/datatypes/bloom$, desc: *up}
             - {pkg: miniredisd/datatypes/geo$, desc: *up}
             - {pkg: miniredisd/datatypes/lcs$, desc: *up}
+            - {pkg: miniredisd/internal/lua, desc: *up}
         structures:
           files: ["!$test", *not-programs, *not-front-ends, *not-server, *not-commands, *not-engine, *not-services, *not-data, *not-values, *not-types, *not-structures]
           deny:

@@ -51,3 +51,13 @@ func loggedSpeeds() []row {
 		logged("MSET of 10", "SET "+key+" <16>", "MSET"+strings.Repeat(" "+key+" <16>", 10)),
 	}
 }
+
+func persistenceTargets() []target {
+	return []target{
+		{name: "SAVE", figures: []string{"SAVE of 3M keys"}, must: ratioOf(2)},
+		{name: "Start from a dump", figures: []string{"Start from a dump of 3M keys"}, must: ratioOf(2)},
+		{name: "Memory added by BGSAVE", figures: []string{"Memory added by BGSAVE"}, must: atMost(10, "%")},
+		{name: "Hold-up while saving", figures: namesOf(savingHoldUps(), ": longest own work"), must: atMost(5, "ms")},
+		{name: "Writes with the AOF, pipeline 64", figures: namesOf(loggedSpeeds(), ""), must: ratioOf(2).and(noneUnder(1.5))},
+	}
+}

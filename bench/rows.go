@@ -11,7 +11,11 @@ import (
 
 // rows lists what is measured; template.go gives the syntax of requests. Consecutive rows with
 // the same dataset share their servers, so such a row must leave the data's shape as it was.
-func rows() []row { return slices.Concat(stringRows(), collectionRows(), persistenceRows()) }
+func rows() []row {
+	return slices.Concat(
+		stringRows(), collectionRows(), persistenceRows(), cacheRows(), compactionRows(), messagingRows(), scriptRows(),
+	)
+}
 
 func stringRows() []row {
 	const (

@@ -2,8 +2,16 @@
 
 package main
 
+import "slices"
+
 // targets lists what miniredisd promises.
 func targets() []target {
+	return slices.Concat(
+		dataTargets(), persistenceTargets(), cacheTargets(), compactionTargets(), messagingTargets(), scriptTargets(),
+	)
+}
+
+func dataTargets() []target {
 	getAndSet := func(pipeline string) []string {
 		return []string{"GET, pipeline " + pipeline, "SET, pipeline " + pipeline}
 	}
@@ -29,12 +37,6 @@ func targets() []target {
 		{name: "Fewer resident bytes an element", figures: namesOf(collectionSizes(), ""), must: ratioOf(1.25).and(noneUnder(0.953))},
 		{name: "Vector commands", figures: namesOf(vectorSpeeds(), ""), must: noneUnder(1)},
 		{name: "Hold-up while freeing", figures: namesOf(freeingHoldUps(), ": longest own work"), must: atMost(5, "ms")},
-
-		{name: "SAVE", figures: []string{"SAVE of 3M keys"}, must: ratioOf(2)},
-		{name: "Start from a dump", figures: []string{"Start from a dump of 3M keys"}, must: ratioOf(2)},
-		{name: "Memory added by BGSAVE", figures: []string{"Memory added by BGSAVE"}, must: atMost(10, "%")},
-		{name: "Hold-up while saving", figures: namesOf(savingHoldUps(), ": longest own work"), must: atMost(5, "ms")},
-		{name: "Writes with the AOF, pipeline 64", figures: namesOf(loggedSpeeds(), ""), must: ratioOf(2).and(noneUnder(1.5))},
 	}
 }
 

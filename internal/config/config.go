@@ -29,6 +29,10 @@ type Config struct {
 	Saving
 	Appending
 	Encodings
+	Eviction
+	Compaction
+	Scripting
+	Messaging
 	Bloom Bloom
 }
 

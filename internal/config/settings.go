@@ -12,7 +12,10 @@ const (
 
 // settings declares every setting, bound to its field of c.
 func (c *Config) settings() table {
-	return slices.Concat(c.serverSettings(), c.Saving.settings(), c.Appending.settings(), c.Encodings.settings(), c.Bloom.settings())
+	return slices.Concat(
+		c.serverSettings(), c.Saving.settings(), c.Appending.settings(), c.Eviction.settings(), c.Compaction.settings(),
+		c.Scripting.settings(), c.Messaging.settings(), c.Encodings.settings(), c.Bloom.settings(),
+	)
 }
 
 func (c *Config) serverSettings() table {

@@ -93,22 +93,6 @@ func clientsInfo(c *engine.Ctx, r *report) {
 	r.int("total_blocking_keys_on_nokey", keysOnLoss)
 }
 
-func memoryInfo(c *engine.Ctx, r *report) {
-	e := c.Engine
-	arena := e.Keyspace.Arena()
-	e.Stats.PeakMemory = max(e.Stats.PeakMemory, arena.Used())
-	r.size("used_memory", arena.Used())
-	if resident, ok := process.Resident(); ok {
-		r.size("used_memory_rss", resident)
-	}
-	r.size("used_memory_peak", e.Stats.PeakMemory)
-	r.int64("allocator_allocated", arena.Used())
-	r.int64("allocator_active", arena.Reserved())
-	r.size("maxmemory", 0)
-	r.text("maxmemory_policy", "noeviction")
-	r.int("lazyfree_pending_objects", e.Keyspace.Unreclaimed())
-}
-
 func persistenceInfo(c *engine.Ctx, r *report) {
 	if c.Engine.Storage == nil {
 		r.int("loading", 0)
@@ -128,8 +112,9 @@ func statsInfo(c *engine.Ctx, r *report) {
 	r.int64("total_net_input_bytes", s.Traffic.BytesIn.Load())
 	r.int64("total_net_output_bytes", s.Traffic.BytesOut.Load())
 	r.int64("rejected_connections", s.RejectedConnections)
-	r.int64("expired_subkeys", s.ExpiredFields)
-	r.int64("expired_keys", s.ExpiredKeys)
+	evictionStats(c, r)
+	scriptStats(c, r)
+	compactionStats(c, r)
 	r.int64("keyspace_hits", s.Hits)
 	r.int64("keyspace_misses", s.Misses)
 	r.int64("total_error_replies", s.ErrorReplies)

@@ -1,0 +1,7 @@
+//go:build linux
+
+package main
+
+func scriptRows() []row { return nil }
+
+func scriptTargets() []target { return nil }

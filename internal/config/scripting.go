@@ -1,0 +1,6 @@
+package config
+
+// Scripting bounds Lua scripts.
+type Scripting struct{}
+
+func (*Scripting) settings() table { return nil }
