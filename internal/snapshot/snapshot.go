@@ -211,6 +211,7 @@ func (s *Snapshot) Result() (over bool, err error) {
 
 // Finish does all that is left, waiting for the writer as need be.
 func (s *Snapshot) Finish() error {
+	s.writer.awaited.Store(true)
 	for {
 		for s.Step() {
 			continue

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"miniredisd/internal/process"
 	"miniredisd/persist/rdb"
@@ -21,6 +22,8 @@ type writer struct {
 
 	ended, over bool
 	err         error
+
+	awaited atomic.Bool // No command runs until it is over, so there is nobody to give way to.
 }
 
 func startWriter(to Destination) *writer {
@@ -51,7 +54,9 @@ func (w *writer) writeTo(to Destination) error {
 		if _, err := file.Write(chunk); err != nil {
 			return err
 		}
-		process.Yield()
+		if !w.awaited.Load() {
+			process.Yield()
+		}
 		w.update(func() {
 			if w.backlog -= len(chunk); cap(chunk) <= 4*chunkSize {
 				w.spare = append(w.spare, chunk[:0])

@@ -18,7 +18,17 @@ type Draft struct {
 	path string
 	file File  // Nil once the draft is committed or aborted.
 	err  error // The first failure, after which the draft cannot be committed.
+
+	unsent int // bytes written since the last were sent on their way to the disk
 }
+
+// Where the system allows it, a File and an FS can spread out the work of Commit. See os_linux.go.
+type (
+	// A syncStarter starts sending what has been written to the disk, and does not wait.
+	syncStarter interface{ startSync() }
+	// An uncacher frees the memory that holds a copy of a file, giving way to other threads.
+	uncacher interface{ uncache(path string) }
+)
 
 // NewDraft begins a new version of the file at path.
 func NewDraft(fs FS, path string) (*Draft, error) {
@@ -31,8 +41,14 @@ func NewDraft(fs FS, path string) (*Draft, error) {
 
 // Write adds to the draft.
 func (d *Draft) Write(p []byte) (n int, err error) {
+	const sendEvery = 2 << 20
 	if d.err == nil {
 		n, d.err = d.file.Write(p)
+	}
+	d.unsent += n
+	if file, ok := d.file.(syncStarter); ok && d.unsent >= sendEvery {
+		file.startSync()
+		d.unsent = 0
 	}
 	return n, d.err
 }
@@ -51,6 +67,9 @@ func (d *Draft) Commit() error {
 	err := errors.Join(d.Sync(), d.file.Close())
 	d.file = nil
 	if err == nil {
+		if fs, ok := d.fs.(uncacher); ok {
+			fs.uncache(d.path)
+		}
 		err = d.fs.Rename(d.path+DraftSuffix, d.path)
 	}
 	if err != nil {
