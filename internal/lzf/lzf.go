@@ -11,7 +11,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
-	"slices"
 )
 
 const (
@@ -46,10 +45,7 @@ func compress(dst, src []byte, lastSeen []uint32) []byte {
 			at++
 			continue
 		}
-		n, most := minRepeat, min(maxRepeat, len(src)-at)
-		for n < most && src[from+n] == src[at+n] {
-			n++
-		}
+		n := sharedLength(src[from:], src[at:min(at+maxRepeat, len(src))])
 		dst = appendRepeat(appendLiterals(dst, src[done:at]), n-2, at-from-1)
 		at += n
 		done = at
@@ -57,9 +53,23 @@ func compress(dst, src []byte, lastSeen []uint32) []byte {
 	return appendLiterals(dst, src[done:])
 }
 
+// sharedLength returns how many bytes a and b start with in common. The shorter is b.
+func sharedLength(a, b []byte) (n int) {
+	for ; n+8 <= len(b); n += 8 {
+		if differ := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); differ != 0 {
+			return n + bits.TrailingZeros64(differ)/8
+		}
+	}
+	for n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
 func appendLiterals(dst, literals []byte) []byte {
-	for chunk := range slices.Chunk(literals, maxLiterals) {
-		dst = append(append(dst, byte(len(chunk)-1)), chunk...)
+	for len(literals) > 0 {
+		n := min(len(literals), maxLiterals)
+		dst, literals = append(append(dst, byte(n-1)), literals[:n]...), literals[n:]
 	}
 	return dst
 }
@@ -73,39 +83,58 @@ func appendRepeat(dst []byte, n, d int) []byte {
 }
 
 // Expand decompresses src, which must fill dst exactly.
+//
+// Most instructions are for a few bytes. Where there is room, it copies a fixed number instead,
+// which needs no call and no branch on the length. The next instruction overwrites the excess.
 func Expand(dst, src []byte) error {
-	at := 0
-	for len(src) > 0 {
-		control := int(src[0])
+	in, at := 0, 0
+	for in < len(src) {
+		control := int(src[in])
+		in++
 		if control < maxLiterals {
 			n := control + 1
-			if n >= len(src) || n > len(dst)-at {
+			switch {
+			case in+maxLiterals <= len(src) && at+maxLiterals <= len(dst):
+				to, from := (*[maxLiterals]byte)(dst[at:at+maxLiterals]), (*[maxLiterals]byte)(src[in:in+maxLiterals])
+				*(*chunk)(to[:]), *(*chunk)(to[chunkSize:]) = chunk(from[:]), chunk(from[chunkSize:])
+			case in+n <= len(src) && at+n <= len(dst):
+				copy(dst[at:], src[in:in+n])
+			default:
 				return ErrDamaged
 			}
-			at += copy(dst[at:], src[1:1+n])
-			src = src[1+n:]
+			in, at = in+n, at+n
 			continue
 		}
 
-		n, size := control>>5+2, 2
-		if control>>5 == longRepeat && len(src) > 1 {
-			n, size = n+int(src[1]), 3
+		n := control>>5 + 2
+		if control>>5 == longRepeat && in < len(src) {
+			n += int(src[in])
+			in++
 		}
-		if size > len(src) || n > len(dst)-at {
+		if in >= len(src) {
 			return ErrDamaged
 		}
-		from := at - (control%maxLiterals<<8 | int(src[size-1])) - 1
-		if from < 0 {
+		from, end := at-(control%maxLiterals<<8|int(src[in]))-1, at+n
+		in++
+		if from < 0 || end > len(dst) {
 			return ErrDamaged
+		}
+		if n <= chunkSize && from+n <= at && at+chunkSize <= len(dst) {
+			*(*chunk)(dst[at : at+chunkSize]) = chunk(dst[from : from+chunkSize])
+			at = end
 		}
 		// A repeat may run into its own output, so each copy takes only what is there already.
-		for end := at + n; at < end; {
+		for at < end {
 			at += copy(dst[at:end], dst[from:at])
 		}
-		src = src[size:]
 	}
 	if at < len(dst) {
 		return ErrDamaged
 	}
 	return nil
 }
+
+// A chunk is what one instruction of the processor copies.
+type chunk = [chunkSize]byte
+
+const chunkSize = 16

@@ -5,7 +5,10 @@
 // [Extended] is that type in software, with the same results on every processor.
 package number
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // maxIntDigits is the length of the largest int64. So few digits cannot overflow a uint64.
 const maxIntDigits = 19
@@ -17,7 +20,7 @@ func ParseInt(b []byte) (int64, bool) {
 	if negative {
 		b = b[1:]
 	}
-	if len(b) == 0 || len(b) > maxIntDigits {
+	if len(b) == 0 || len(b) > maxIntDigits || len(b) >= 8 && !eightDigits(b) {
 		return 0, false
 	}
 	if b[0] == '0' {
@@ -38,4 +41,12 @@ func ParseInt(b []byte) (int64, bool) {
 		return int64(n), true
 	}
 	return 0, false
+}
+
+// eightDigits reports whether b starts with eight digits. Every stored string is tried as a number,
+// and with hexadecimal IDs the processor could not guess where a loop would stop.
+func eightDigits(b []byte) bool {
+	const each = 0x0101010101010101
+	values := binary.LittleEndian.Uint64(b) ^ '0'*each
+	return (values|(values+6*each))&(0xf0*each) == 0
 }

@@ -5,6 +5,8 @@ import (
 	"hash/crc64"
 	"io"
 	"sync"
+
+	"miniredisd/internal/cpu"
 )
 
 // jones is the polynomial of Redis's CRC-64, with its bits reversed.
@@ -23,8 +25,17 @@ var crcTables = sync.OnceValue(func() *[16]crc64.Table {
 	return t
 })
 
+var crcFolder = sync.OnceValue(func() *cpu.CRCFolder { return cpu.NewCRCFolder(jones) })
+
 // checksum extends a checksum, which starts at zero, over more bytes.
 func checksum(crc uint64, b []byte) uint64 {
+	if folded, done := crcFolder().Fold(crc, b); done > 0 {
+		crc, b = checksumByTable(0, folded[:]), b[done:]
+	}
+	return checksumByTable(crc, b)
+}
+
+func checksumByTable(crc uint64, b []byte) uint64 {
 	t := crcTables()
 	for ; len(b) >= 16; b = b[16:] {
 		x := crc ^ binary.LittleEndian.Uint64(b)
