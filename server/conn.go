@@ -72,6 +72,9 @@ func (c *conn) finish() {
 
 func (c *conn) finished() bool { return c.client == nil }
 
+// woken reports whether the engine has output for the client that it did not ask for just now.
+func (c *conn) woken() bool { return c.client != nil && c.client.Woken() }
+
 // run runs the requests that were held back and those in data, until their replies reach the
 // quota. It appends the replies to buffer, which must be empty.
 func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
@@ -79,15 +82,10 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 		return buffer
 	}
 	traffic := &c.server.engine.Stats.Traffic
-	traffic.BytesIn.Add(int64(len(data)))
-	if c.input != nil {
-		c.makeRoom(len(data))
-		c.input.Write(data)
-		data = c.input.Bytes()
-	}
+	data = c.receive(data)
 
-	consumed, outcome := 0, engine.Outcome{Output: buffer}
-	if c.blocked {
+	consumed, outcome := 0, engine.Outcome{Output: buffer, Blocked: c.blocked}
+	if c.woken() {
 		outcome = c.server.engine.Resume(c.client, buffer)
 		c.wrote = outcome.Wrote
 	}
@@ -115,6 +113,17 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 		c.finish()
 	}
 	return replies
+}
+
+// receive returns all the input that has not run, which ends with data.
+func (c *conn) receive(data []byte) []byte {
+	c.server.engine.Stats.Traffic.BytesIn.Add(int64(len(data)))
+	if c.input == nil {
+		return data
+	}
+	c.makeRoom(len(data))
+	c.input.Write(data)
+	return c.input.Bytes()
 }
 
 // confirm returns what to send for a turn, given the result of flushing the journal after it. A
@@ -195,14 +204,18 @@ func (c *conn) count(n int, err error) bool {
 
 // holdOff returns how much longer the client's requests should wait for it to read, if at all.
 func (c *conn) holdOff() time.Duration {
-	if c.output.size < engine.ReplyQuota || c.finished() {
+	if c.output.size < engine.ReplyQuota || c.finished() || c.woken() {
 		return 0
 	}
 	return max(0, c.server.patience-time.Since(c.lastSent))
 }
 
 func (c *conn) enforceOutputLimit(now time.Time) {
-	limit, size := c.server.engine.Config().OutputLimits.Normal, int64(c.output.size)
+	settings := c.server.engine.Config()
+	limit, size := settings.OutputLimits.Normal, int64(c.output.size)
+	if !c.finished() {
+		limit = c.client.OutputLimit(settings)
+	}
 	overSoft := limit.Soft > 0 && size >= limit.Soft
 	if !overSoft {
 		c.overSince = time.Time{}

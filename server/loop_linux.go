@@ -7,16 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"miniredisd/internal/engine"
 	"miniredisd/internal/poll"
-)
-
-const (
-	// Connections are served in rounds: read from several, run the requests of each, then write
-	// to each. Every step finds its own code and data still in the cache, and a client on this
-	// machine is woken once for the round. A round ends at so many connections or bytes.
-	roundConns = 32
-	roundBytes = 64 << 10
 )
 
 // A loop serves many sockets from one goroutine. Each time round, it gives every connection that
@@ -27,20 +18,19 @@ type loop struct {
 	listeners []poll.Socket
 	conns     map[poll.Socket]*loopConn
 
-	// Connections share these, and keep for themselves only what they cannot run or send.
-	input, replies []byte
-	batch          engine.Batch
-	round          []turn
+	stage  *stage
+	relief *stage // for other connections while a script overruns; nil until one does
+	passes int
 
 	// Connections that need a turn whether or not their socket is ready: next time round, or at
 	// the next check.
-	runnable, running []*loopConn
-	waiting           map[*loopConn]struct{}
+	runnable []*loopConn
+	waiting  map[*loopConn]struct{}
 
 	nextMaintenance, nextCheck time.Time
 	acceptsPaused              bool
 
-	// This part is shared with whichever goroutine ends a blocking command's wait.
+	// This part is shared with whichever goroutine wakes a connection.
 	mu     sync.Mutex
 	woken  []*loopConn
 	asleep bool
@@ -64,7 +54,7 @@ func (s *Server) startLoop(listeners []net.Listener) (rest []net.Listener, err e
 		return rest, err
 	}
 
-	l.input, l.replies = make([]byte, 0, 2*roundBytes), make([]byte, 0, 2*engine.ReplyQuota)
+	l.stage = newStage()
 	woken := make(chan struct{})
 	context.AfterFunc(s.stopping, func() {
 		l.poller.Wake()
@@ -89,27 +79,36 @@ func (l *loop) adopt(listener *net.TCPListener) error {
 
 func (l *loop) run() error {
 	for l.server.stopping.Err() == nil {
-		events, err := l.wait(l.runTimers())
-		if err != nil {
+		if err := l.pass(l.runTimers()); err != nil {
 			return err
 		}
-		l.running, l.runnable = l.runnable, l.running[:0]
-		for _, event := range events {
-			if c := l.conns[event.Socket()]; c != nil {
-				l.serve(c, event.Is(poll.Readable), event.Is(poll.Writable))
-			} else if slices.Contains(l.listeners, event.Socket()) {
-				l.accept(event.Socket())
-			}
-		}
-		l.playRound()
-		for _, c := range l.running {
-			c.listed = false
-			l.serve(c, false, false)
-		}
-		l.playRound()
-		clear(l.running)
 	}
 	return nil
+}
+
+// pass goes once round the loop.
+func (l *loop) pass(timeout time.Duration) error {
+	events, err := l.wait(timeout)
+	l.passes++
+	pass, listed := l.passes, len(l.runnable)
+	for _, event := range events {
+		if c := l.conns[event.Socket()]; c != nil {
+			l.serve(c, event.Is(poll.Readable), event.Is(poll.Writable))
+		} else if slices.Contains(l.listeners, event.Socket()) {
+			l.accept(event.Socket())
+		}
+		if l.passes != pass {
+			break // A script overran, and the passes inside it have made the events stale.
+		}
+	}
+	l.playRound()
+	for ; listed > 0 && l.passes == pass; listed-- {
+		c := l.runnable[0]
+		l.runnable[0], l.runnable, c.listed = nil, l.runnable[1:], false
+		l.serve(c, false, false)
+	}
+	l.playRound()
+	return err
 }
 
 // wait returns the sockets that are ready, and lists the connections that have been woken.
@@ -126,7 +125,6 @@ func (l *loop) wait(timeout time.Duration) ([]poll.Event, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, c := range l.woken {
-		c.unrun = !c.finished()
 		l.list(c)
 	}
 	clear(l.woken)

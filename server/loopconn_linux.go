@@ -16,6 +16,7 @@ type loopConn struct {
 	inputEnded bool
 	listed     bool // among the loop's runnable connections
 	waiting    bool // among the loop's waiting connections
+	overruns   bool // its script is further down the stack
 	closed     bool
 	closeAt    time.Time // set when the connection starts to linger
 }
@@ -29,57 +30,34 @@ func (c *loopConn) Gone() bool { return c.socket.PeerClosed() }
 // Wake implements engine.Peer.
 func (c *loopConn) Wake() { c.loop.wake(c) }
 
-// A turn is one connection's part in a round.
-type turn struct {
-	conn           *loopConn
-	input, replies []byte
-}
+// ServeOthers implements engine.Peer.
+func (c *loopConn) ServeOthers() { c.loop.serveOthers(c) }
 
 // serve sends some of a connection's backlog, reads from it, and enters it for the next round.
 func (l *loop) serve(c *loopConn, readable, writable bool) {
-	if c.closed {
+	if c.closed || c.overruns {
 		return
 	}
 	if writable && c.output.size > 0 {
 		c.sent(c.socket.Write(c.output.front()))
 	}
-	if c.holdOff() > 0 || !c.unrun && !readable {
+	if c.holdOff() > 0 || !c.unrun && !readable && !c.woken() {
 		l.settle(c)
 		return
 	}
 
+	s := l.stage
 	var input []byte
-	if !c.unrun {
-		free := l.input[len(l.input):cap(l.input)]
+	if readable && !c.unrun {
+		free := s.input[len(s.input):cap(s.input)]
 		n, err := c.socket.Read(free)
-		input, l.input = free[:n], l.input[:len(l.input)+n]
+		input, s.input = free[:n], s.input[:len(s.input)+n]
 		c.inputEnded = c.inputEnded || err != nil
 	}
-	l.round = append(l.round, turn{conn: c, input: input})
-	if len(l.round) == roundConns || len(l.input) >= roundBytes {
+	s.turns = append(s.turns, turn{conn: c, input: input})
+	if len(s.turns) == roundConns || len(s.input) >= roundBytes {
 		l.playRound()
 	}
-}
-
-// playRound runs the requests of the connections that have been entered, flushes the journal
-// once for them all, and sends the replies.
-func (l *loop) playRound() {
-	sent, used := 0, 0
-	for i := range l.round {
-		t := &l.round[i]
-		t.replies = t.conn.run(&l.batch, t.input, l.replies[used:used])
-		if used += len(t.replies); used < roundBytes && i < len(l.round)-1 {
-			continue
-		}
-		err := l.server.engine.FlushJournal()
-		for _, t := range l.round[sent : i+1] {
-			t.conn.send(t.conn.confirm(t.replies, err))
-			l.settle(t.conn)
-		}
-		sent, used = i+1, 0
-	}
-	clear(l.round)
-	l.round, l.input = l.round[:0], l.input[:0]
 }
 
 // send writes replies straight from the shared buffer, and queues only what does not fit.
@@ -94,6 +72,9 @@ func (c *loopConn) send(replies []byte) {
 
 // check applies the timeouts of a waiting connection.
 func (l *loop) check(c *loopConn, now time.Time) {
+	if c.overruns {
+		return
+	}
 	if !c.closeAt.IsZero() && now.After(c.closeAt) {
 		l.hangUp(c)
 		return
@@ -122,6 +103,9 @@ func (l *loop) settle(c *loopConn) {
 		l.list(c)
 	case !c.inputEnded:
 		interest = poll.Readable
+	}
+	if c.woken() {
+		l.list(c)
 	}
 	if c.output.size > 0 {
 		interest |= poll.Writable

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -74,13 +75,14 @@ func (s *Server) sleep(d time.Duration) bool {
 // writes while there are replies, and the first can go on reading.
 type portableConn struct {
 	socket    net.Conn
-	progress  chan struct{} // signalled after each write
+	progress  chan struct{} // signalled after each write, and by Wake
 	writer    sync.WaitGroup
 	interrupt interrupter
 	ended     atomic.Bool
 
 	mu sync.Mutex
 	conn
+	round    *round // of the turn that is running
 	writing  bool
 	watchdog *time.Timer // calls check while writing
 }
@@ -125,7 +127,17 @@ func (c *portableConn) read(input []byte) int {
 }
 
 // Wake implements engine.Peer.
-func (c *portableConn) Wake() { c.interrupt.once(c.socket) }
+func (c *portableConn) Wake() {
+	c.interrupt.once(c.socket)
+	c.signalProgress()
+}
+
+// ServeOthers implements engine.Peer. They have goroutines, and need only the lock.
+func (c *portableConn) ServeOthers() {
+	c.round.abandon()
+	c.round = nil
+	runtime.Gosched()
+}
 
 // Local implements engine.Peer.
 func (c *portableConn) Local() bool {
@@ -148,11 +160,11 @@ func unwrap(socket net.Conn) net.Conn {
 func (c *portableConn) step(data []byte) (wait time.Duration, unrun, finished bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(data) > 0 || c.blocked || c.unrun && c.holdOff() == 0 {
+	if len(data) > 0 || c.woken() || c.unrun && c.holdOff() == 0 {
 		borrowed := c.server.scratches.get()
-		round := c.server.rounds.join(c.server.engine)
+		c.round = c.server.rounds.join(c.server.engine)
 		replies := c.run(&borrowed.batch, data, borrowed.replies[:0])
-		c.queue(c.confirm(replies, round.leave(c.server.engine)))
+		c.queue(c.confirm(replies, c.round.leave(c.server.engine)))
 		if cap(replies) <= maxReused {
 			borrowed.replies = replies
 		}
@@ -166,6 +178,13 @@ func (c *portableConn) step(data []byte) (wait time.Duration, unrun, finished bo
 		c.endWithin(0)
 	}
 	return c.holdOff(), c.unrun, c.finished()
+}
+
+func (c *portableConn) signalProgress() {
+	select {
+	case c.progress <- struct{}{}:
+	default:
+	}
 }
 
 func (c *portableConn) awaitProgress(timeout time.Duration) {
@@ -197,10 +216,7 @@ func (c *portableConn) write() {
 		n, err := c.socket.Write(piece.Bytes())
 		c.mu.Lock()
 		c.sent(n, err)
-		select {
-		case c.progress <- struct{}{}:
-		default:
-		}
+		c.signalProgress()
 	}
 	c.writing = false
 }

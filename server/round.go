@@ -53,3 +53,10 @@ func (r *round) leave(e *engine.Engine) error {
 	r.turns.Done()
 	return r.flush()
 }
+
+// abandon lets the round go on without a turn that is taking too long.
+func (r *round) abandon() {
+	if r != nil {
+		r.turns.Done()
+	}
+}

@@ -172,9 +172,8 @@ func (s *Server) Stop(ctx context.Context) error { return s.shutdown(ctx, engine
 // StopWithoutSaving is Stop that leaves the dump file as it is, and stops whatever fails.
 func (s *Server) StopWithoutSaving(ctx context.Context) error { return s.shutdown(ctx, engine.NoSave) }
 
-func (s *Server) shutdown(ctx context.Context, save engine.SaveChoice) (err error) {
-	s.engine.Locked(func(c *engine.Ctx) { err = c.Shutdown(save, save == engine.NoSave) })
-	if err != nil {
+func (s *Server) shutdown(ctx context.Context, save engine.SaveChoice) error {
+	if err := s.engine.Shutdown(save, save == engine.NoSave); err != nil {
 		return fmt.Errorf("not stopping, as the data could not be saved: %w", err)
 	}
 	select {

@@ -17,11 +17,13 @@ import (
 	"miniredisd/internal/commands/keys"
 	"miniredisd/internal/commands/lists"
 	"miniredisd/internal/commands/saving"
+	"miniredisd/internal/commands/scripting"
 	"miniredisd/internal/commands/sets"
 	"miniredisd/internal/commands/sorting"
 	"miniredisd/internal/commands/str"
 	"miniredisd/internal/commands/streams"
 	"miniredisd/internal/commands/throttle"
+	"miniredisd/internal/commands/transactions"
 	"miniredisd/internal/commands/zsets"
 	"miniredisd/internal/engine"
 )
@@ -46,6 +48,8 @@ var table = sync.OnceValue(func() *engine.Table {
 		sorting.Family(),
 		dumping.Family(),
 		debug.Family(),
+		transactions.Family(),
+		scripting.Family(),
 		connection.Family(),
 		admin.Family(),
 		saving.Family(),

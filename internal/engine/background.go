@@ -16,7 +16,7 @@ type background struct {
 func (e *Engine) Maintain() time.Duration {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.halted || e.background.paused {
+	if e.halted || e.background.paused || e.busy.reply != nil {
 		return time.Second / time.Duration(e.Config().Hz)
 	}
 
@@ -47,8 +47,8 @@ func (c *Ctx) SetMaintenance(on bool) { c.Engine.background.paused = !on }
 // step does a bounded piece of each job, and reports whether any has more to do.
 func (e *Engine) step() bool {
 	sweeping := e.sweep()
-	if e.waiters.AnyReady() {
-		e.ctx.serveWaiters()
+	if e.ctx.followUp {
+		e.ctx.afterRequest()
 		e.Stats.time(nil)
 	}
 	reclaiming := e.Keyspace.Reclaim()

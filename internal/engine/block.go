@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"miniredisd/internal/resp"
 	"miniredisd/object"
 )
 
@@ -16,6 +17,8 @@ type Wait struct {
 	OnLoss bool
 	// Timeout is how long to wait before replying with a null array. Zero is for ever.
 	Timeout time.Duration
+	// NoString makes that reply a null string in a transaction or script, where the wait is over at once.
+	NoString bool
 	// Args, unless nil, replace the request's when it is tried again.
 	Args [][]byte
 }
@@ -27,22 +30,47 @@ type Wait struct {
 // After a commit to one of the keys, the handler runs again from the start, for each waiting
 // client in order of arrival. If it blocks again, the client keeps its place and its deadline.
 func (c *Ctx) Block(w Wait) error {
-	if c.Client.waiting != nil {
+	switch {
+	case c.Nested():
+		if c.Reply.Truncate(c.replyStart); w.NoString {
+			return c.Reply.Null()
+		}
+		return c.Reply.NullArray()
+	case c.Client.waiting != nil:
 		return errBlocked
-	}
-	if w.Args == nil {
+	case w.Args == nil:
 		w.Args = c.args
 	}
-	e := c.Engine
-	wait := &waiter{client: c.Client, command: c.Command, args: cloneArgs(w.Args), wanted: w.Type, onLoss: w.OnLoss}
-	if w.Timeout > 0 {
-		wait.timer = time.AfterFunc(w.Timeout, func() { e.timeOut(wait) })
-	}
 	if w.OnLoss {
-		e.lossWaiters++
+		c.Engine.lossWaiters++
 	}
-	e.waiters.Add(wait, c.Client.DB, w.Keys)
-	c.Client.waiting = wait
+	wait := &waiter{args: cloneArgs(w.Args), wanted: w.Type, onLoss: w.OnLoss, timedOut: (*resp.Writer).NullArray}
+	return c.wait(wait, w.Keys, w.Timeout)
+}
+
+// An Answer writes the reply to a request that has waited, or returns it as an error.
+type Answer func(reply *resp.Writer) error
+
+// Park is Block for a request that waits for something other than a key. It must not be Nested.
+// The handler returns the error, and keeps end to be called under the lock once the wait is over.
+// Calling that does nothing if the client has timed out or gone, and reports whether it had not.
+func (c *Ctx) Park(timeout time.Duration, timedOut Answer) (end func(Answer) bool, err error) {
+	e, w := c.Engine, &waiter{timedOut: timedOut}
+	return func(answer Answer) bool { return e.answer(w, answer) }, c.wait(w, nil, timeout)
+}
+
+func (c *Ctx) wait(w *waiter, keys [][]byte, timeout time.Duration) error {
+	e := c.Engine
+	w.client, w.command = c.Client, c.Command
+	if timeout > 0 {
+		w.timer = time.AfterFunc(timeout, func() {
+			e.mu.Lock()
+			defer e.mu.Unlock()
+			e.answer(w, w.timedOut)
+		})
+	}
+	e.waiters.Add(w, c.Client.DB, keys)
+	c.Client.waiting = w
 	return errBlocked
 }
 
@@ -51,12 +79,13 @@ var errBlocked = errors.New("blocked")
 
 // A waiter is a request that is waiting. Until it is over, its client runs no other.
 type waiter struct {
-	client  *Client
-	command *Command
-	args    [][]byte
-	wanted  object.Type
-	onLoss  bool
-	timer   *time.Timer
+	client   *Client
+	command  *Command
+	args     [][]byte
+	wanted   object.Type
+	onLoss   bool
+	timer    *time.Timer
+	timedOut Answer
 }
 
 func cloneArgs(args [][]byte) [][]byte {
@@ -77,7 +106,7 @@ func (c *Ctx) Waiting() (clients, keys, keysOnLoss int) {
 // serveWaiters tries again the requests that wait for keys that have changed. They may change
 // more keys in turn, as BLMOVE does.
 func (c *Ctx) serveWaiters() {
-	e, client, reply := c.Engine, c.Client, c.Reply
+	e, client, reply, args, nextKey := c.Engine, c.Client, c.Reply, c.args, c.nextKey
 	c.nextKey = c.keysEnd // The batch knows nothing of their keys.
 	for e.waiters.AnyReady() {
 		db, key, waiters := e.waiters.NextReady()
@@ -93,7 +122,7 @@ func (c *Ctx) serveWaiters() {
 			}
 		}
 	}
-	c.Client, c.Reply = client, reply
+	c.Client, c.Reply, c.args, c.nextKey = client, reply, args, nextKey
 }
 
 func (c *Ctx) retry(w *waiter) {
@@ -104,25 +133,30 @@ func (c *Ctx) retry(w *waiter) {
 		return
 	}
 	c.Client, c.Reply, c.args = w.client, &w.client.reply, w.args
-	if c.call(w.command) {
+	if !errors.Is(c.call(w.command), errBlocked) {
 		c.Engine.release(w)
 	}
 }
 
-func (e *Engine) timeOut(w *waiter) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if w.client.waiting == w {
-		w.client.reply.NullArray()
-		e.Stats.called(w.command)
-		e.release(w)
+// answer ends a wait with a reply, unless it is over already.
+func (e *Engine) answer(w *waiter, answer Answer) bool {
+	if w.client.waiting != w {
+		return false
 	}
+	if err := answer(&w.client.reply); err != nil {
+		w.client.reply.Fail(err)
+		e.Stats.failed(err)
+		e.Stats.Of(w.command).Failed++
+	}
+	e.Stats.called(w.command)
+	e.release(w)
+	return true
 }
 
 // release ends a wait, and has the transport collect the reply.
 func (e *Engine) release(w *waiter) {
 	e.forget(w)
-	w.client.Peer.Wake()
+	w.client.wake()
 }
 
 func (e *Engine) forget(w *waiter) {
@@ -134,11 +168,4 @@ func (e *Engine) forget(w *waiter) {
 	}
 	e.waiters.Remove(w)
 	w.client.waiting = nil
-}
-
-// Resume is Run for a client that was blocked: it gives the reply, if that has come.
-func (e *Engine) Resume(client *Client, output []byte) Outcome {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return client.outcome(0, append(output, client.reply.Swap(nil)...))
 }

@@ -1,6 +1,11 @@
 package engine
 
-import "miniredisd/internal/resp"
+import (
+	"sync/atomic"
+
+	"miniredisd/internal/resp"
+	"miniredisd/internal/watch"
+)
 
 // ErrTooManyClients is the reply to a connection beyond maxclients.
 const ErrTooManyClients = Error("ERR max number of clients reached")
@@ -14,12 +19,15 @@ type Peer interface {
 	Gone() bool
 	// Wake has the transport call Resume soon.
 	Wake()
+	// ServeOthers gives other clients a turn while this one's script overruns. It alone is called
+	// without the lock, on the goroutine that called Run.
+	ServeOthers()
 }
 
 // A Client is the engine's side of one connection.
 type Client struct {
 	ID int64
-	// Peer is set by the transport. Only DEBUG and blocking commands use it.
+	// Peer is set by the transport.
 	Peer Peer
 	// DB is the number of the selected database.
 	DB int
@@ -32,6 +40,33 @@ type Client struct {
 	waiting *waiter
 	closing bool
 	wrote   bool // since its last outcome
+	states  State
+
+	mail        *resp.Writer // nil if there is none
+	transaction *transaction
+	watcher     watch.Watcher
+
+	// The transport reads these without the lock.
+	woken, subscriber atomic.Bool
+}
+
+// A State is something that makes a client's requests go through the gate.
+type State uint8
+
+// The states.
+const (
+	InTransaction State = 1 << iota
+	Subscribed
+	Tracking
+)
+
+// Has reports whether the client is in a state.
+func (c *Client) Has(s State) bool { return c.states&s != 0 }
+
+func (c *Client) set(s State, on bool) {
+	if c.states &^= s; on {
+		c.states |= s
+	}
 }
 
 // Connect adds a client.
@@ -56,16 +91,18 @@ func (e *Engine) Disconnect(client *Client) {
 	if client.waiting != nil {
 		e.forget(client.waiting)
 	}
+	client.closing = true
+	client.Reset()
 	delete(e.clients, client.ID)
 }
 
 func (c *Client) canRun() bool { return c.waiting == nil && !c.closing && !c.engine.halted }
 
-func (c *Client) outcome(consumed int, output []byte) Outcome {
+func (c *Client) outcome(consumed int) Outcome {
 	wrote := c.wrote
 	c.wrote = false
 	return Outcome{
-		Consumed: consumed, Output: output, Wrote: wrote,
+		Consumed: consumed, Output: c.reply.Swap(nil), Wrote: wrote,
 		Blocked: c.waiting != nil, Close: c.closing || c.engine.halted, Overflow: c.reply.Overflowed(),
 	}
 }
@@ -77,7 +114,10 @@ func (c *Ctx) Clients() int { return len(c.Engine.clients) }
 func (c *Client) Announced() int64 { return c.parser.Announced() }
 
 // Reset returns the client to the state of a new connection.
-func (c *Client) Reset() { c.DB, c.Name, c.reply.RESP3 = 0, "", false }
+func (c *Client) Reset() {
+	c.DiscardTransaction()
+	c.DB, c.Name, c.reply.RESP3 = 0, "", false
+}
 
 // Quit hangs up once the reply to this command has been sent.
 func (c *Client) Quit() { c.closing = true }
@@ -86,6 +126,12 @@ func (c *Client) Quit() { c.closing = true }
 // acknowledged and then lost. If the files cannot be made ready, it stops only if forced.
 func (c *Ctx) Shutdown(save SaveChoice, force bool) error {
 	e := c.Engine
+	if e.busy.reply != nil && e.busy.wrote && !e.halted {
+		if !force && (save == Save || save == SaveIfConfigured && len(e.Config().SavePoints) > 0) {
+			return ErrHalfDone
+		}
+		save = NoSave
+	}
 	if e.Storage != nil && !e.halted {
 		if err := e.Storage.PrepareToStop(c, save); err != nil && !force {
 			return err
@@ -94,4 +140,11 @@ func (c *Ctx) Shutdown(save SaveChoice, force bool) error {
 	e.halted = true
 	e.Host.Shutdown()
 	return nil
+}
+
+// Shutdown is Ctx.Shutdown from outside a command. It does not wait for a script.
+func (e *Engine) Shutdown(save SaveChoice, force bool) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.clientless().Shutdown(save, force)
 }

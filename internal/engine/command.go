@@ -23,6 +23,11 @@ type Command struct {
 	Member int
 	// Tidies says that it may change a key although it only reads, as when it drops expired fields.
 	Tidies bool
+	// Unqueued says that it runs at once even after MULTI.
+	Unqueued bool
+	// MoreFlags, if not nil, gives flags that depend on the request, such as those of EXEC's queue
+	// or of a script. The gate judges by them too.
+	MoreFlags func(c *Ctx) spec.Flags
 	// Categories lists those that follow from neither the flags nor the family.
 	Categories spec.Categories
 	// Tips are Redis's hints to cluster clients and proxies, separated by spaces.

@@ -22,8 +22,9 @@ type Ctx struct {
 	// except in a replay, where it is zero.
 	Horizon int64
 
-	args   [][]byte
-	access uint32 // Now, as an entry's access field records it
+	args       [][]byte
+	replyStart int    // where the running call's reply begins
+	access     uint32 // Now, as an entry's access field records it
 
 	keys         []*Key   // reused from command to command
 	open         int      // how many of them are in use
@@ -34,7 +35,12 @@ type Ctx struct {
 	journal         Journal // nil if there is none
 	wrote           bool    // the call has committed something, other than an expiry
 	forms, ownForms Forms   // the handler's and the engine's
+	group           group
 	replaying       bool
+
+	depth               int   // of BeginNested
+	changesBeforeNested int64 // Stats.Changes as the outermost began
+	followUp            bool  // afterRequest has something to do
 
 	// Scratch space, kept so that using it allocates nothing.
 	refs   []arena.Ref
@@ -66,7 +72,7 @@ func (c *Ctx) DB() *keyspace.DB { return c.Engine.Keyspace.DB(c.Client.DB) }
 func (c *Ctx) Read(name []byte) *object.Object {
 	o := c.Inspect(name)
 	if o != nil {
-		o.SetAccess(c.access)
+		c.touch(o)
 	}
 	return o
 }
@@ -109,8 +115,9 @@ func (c *Ctx) WriteIn(db *keyspace.DB, name []byte) *Key {
 	k := c.find(db, name)
 	if k.Exists() {
 		k.preserve()
-		k.SetAccess(c.access)
+		c.touch(&k.Object)
 	}
+	k.noteState()
 	return k
 }
 
@@ -144,7 +151,7 @@ func (c *Ctx) IdleSeconds(o *object.Object) int {
 func (c *Ctx) ReadClock() {
 	c.Now = c.Engine.clock.Read()
 	c.access = uint32(c.Now.Expiry / 1000)
-	if !c.replaying {
+	if !c.replaying && c.Engine.busy.reply == nil {
 		c.Horizon = c.Now.Expiry
 	}
 }
@@ -173,10 +180,23 @@ func (c *Ctx) find(db *keyspace.DB, name []byte) *Key {
 	}
 	c.nextKey++
 	if i >= c.prefetchEnd {
-		c.prefetchStart, c.prefetchEnd = i, min(i+hashtable.PrefetchSize, len(b.hashes))
-		c.guesses.Prefetch(db, b.hashes[i:c.prefetchEnd], func(n int) []byte { return b.member(i + n) })
+		c.prefetchFrom(db, i)
 	}
 	return c.lookup(db, b.hashes[i], name, c.guesses.For(db, i-c.prefetchStart))
+}
+
+// PrefetchKeys is for a request that opens its keys through other commands, as a script does. It
+// starts loading them and the batch's next ones, unless that has been done.
+func (c *Ctx) PrefetchKeys() {
+	if c.nextKey < c.keysEnd && c.keysEnd > c.prefetchEnd {
+		c.prefetchFrom(c.DB(), c.nextKey)
+	}
+}
+
+func (c *Ctx) prefetchFrom(db *keyspace.DB, i int) {
+	b := c.batch
+	c.prefetchStart, c.prefetchEnd = i, min(i+hashtable.PrefetchSize, len(b.hashes))
+	c.guesses.Prefetch(db, b.hashes[i:c.prefetchEnd], func(n int) []byte { return b.member(i + n) })
 }
 
 func sameSlice(a, b []byte) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }

@@ -35,9 +35,11 @@ func (c *Ctx) All(db *keyspace.DB) iter.Seq[*object.Object] {
 }
 
 // Stored opens a key as it is in memory, without expiring it. It returns nil if there is none.
-func (c *Ctx) Stored(name []byte) *object.Object {
+func (c *Ctx) Stored(name []byte) *object.Object { return c.storedIn(c.DB(), name) }
+
+func (c *Ctx) storedIn(db *keyspace.DB, name []byte) *object.Object {
 	var k keyspace.Key
-	if c.DB().Open(&k, c.Engine.hasher.Sum(name), name, 0); !k.Exists() {
+	if db.Open(&k, c.Engine.hasher.Sum(name), name, 0); !k.Exists() {
 		return nil
 	}
 	return &k.Object
@@ -59,14 +61,25 @@ func (c *Ctx) RandomKey() (name []byte, found bool) {
 // Flush empties a database. Its memory is freed in the background.
 func (c *Ctx) Flush(db *keyspace.DB) {
 	c.changed(db.Len())
+	c.touchWatches(db.Index(), db.Index())
 	c.Engine.Keyspace.Flush(db)
-	c.Engine.waiters.DBChanged(db.Index())
+	c.dbChanged(db.Index())
 }
 
 // Swap exchanges the contents of two databases.
 func (c *Ctx) Swap(i, j int) {
 	c.changed(1)
+	if i == j {
+		return
+	}
+	c.touchWatches(i, i, j)
+	c.touchWatches(j, i, j)
 	c.Engine.Keyspace.Swap(i, j)
-	c.Engine.waiters.DBChanged(i)
-	c.Engine.waiters.DBChanged(j)
+	c.dbChanged(i)
+	c.dbChanged(j)
+}
+
+func (c *Ctx) dbChanged(db int) {
+	c.Engine.waiters.DBChanged(db)
+	c.followUp = true
 }

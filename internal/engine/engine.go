@@ -35,6 +35,7 @@ import (
 	"miniredisd/internal/config"
 	"miniredisd/internal/hashtable"
 	"miniredisd/internal/keyspace"
+	"miniredisd/internal/watch"
 )
 
 // Options are what an engine is made of.
@@ -64,6 +65,7 @@ type Engine struct {
 	Commands *Table
 	Host     Host
 	Storage  Storage
+	Scripts  Scripts // nil until the first use of a script or function
 	Logger   *slog.Logger
 	Random   *mathrand.Rand
 	Stats    Stats
@@ -78,14 +80,20 @@ type Engine struct {
 	ctx          Ctx
 	clients      map[int64]*Client
 	lastClientID int64
+	running      *Client // whose batch is running, if any
 	observers    []Observer
+	watches      watch.Table
 	waiters      blocking.Queues[*waiter]
 	lossWaiters  int // how many of them have OnLoss
 	background   background
 	snapshot     snapshotting
 	gate         gate
 	journaling   journalState
+	busy         busy
+	evicting     evicting
 	halted       bool
+
+	mailboxes, transactions sync.Pool
 }
 
 // New returns an engine with no data.
@@ -110,7 +118,7 @@ func New(options Options) *Engine {
 		clock:    options.Clock,
 		clients:  map[int64]*Client{},
 	}
-	e.ctx.Engine = e
+	e.ctx.Engine, e.busy.over.L = e, &e.mu
 	e.Stats.start(options.Commands)
 	e.SetConfig(options.Config)
 	return e
@@ -119,8 +127,11 @@ func New(options Options) *Engine {
 // Config returns the current settings, which must not be changed in place.
 func (e *Engine) Config() *config.Config { return e.config.Load() }
 
-// SetConfig replaces the settings.
-func (e *Engine) SetConfig(c config.Config) { e.config.Store(&c) }
+// SetConfig replaces the settings. Once the engine is in use, the caller holds the lock.
+func (e *Engine) SetConfig(c config.Config) {
+	e.configureEviction(e.config.Swap(&c))
+	e.updateGate()
+}
 
 // Observe adds an observer of changes.
 func (e *Engine) Observe(o Observer) {
@@ -131,7 +142,7 @@ func (e *Engine) Observe(o Observer) {
 
 // Check verifies the keyspace.
 func (e *Engine) Check() error {
-	e.mu.Lock()
+	e.lockWhenIdle()
 	defer e.mu.Unlock()
 	return e.Keyspace.Check()
 }
@@ -143,4 +154,7 @@ func (e *Engine) Close() {
 	e.halted = true
 	e.ctx.CancelSnapshot()
 	e.Keyspace.Close()
+	if e.Scripts != nil {
+		e.Scripts.Close()
+	}
 }

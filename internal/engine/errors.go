@@ -14,6 +14,9 @@ func (e Error) Error() string { return string(e) }
 // ErrWrongType is the reply to a command used on a key of another type.
 const ErrWrongType = Error("WRONGTYPE Operation against a key holding the wrong kind of value")
 
+// withoutERR returns the text of an error, but for the code that says nothing.
+func withoutERR(err error) string { return strings.TrimPrefix(err.Error(), "ERR ") }
+
 // maxEcho is how much of a request an error about an unknown command repeats.
 const maxEcho = 128
 

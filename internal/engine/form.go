@@ -33,6 +33,14 @@ func (f *Forms) begin(command string) *Forms {
 	return f.Word(command)
 }
 
+// add copies a whole command.
+func (f *Forms) add(args [][]byte) {
+	f.starts = append(f.starts, len(f.args))
+	for _, arg := range args {
+		f.Copy(arg)
+	}
+}
+
 func (f *Forms) at(i int) [][]byte {
 	if i+1 < len(f.starts) {
 		return f.args[f.starts[i]:f.starts[i+1]]
@@ -72,7 +80,7 @@ func (f *Forms) Double(x float64) *Forms { return f.extend(number.AppendDouble(f
 
 // extend makes an argument of what has been appended to the text.
 func (f *Forms) extend(text []byte) *Forms {
-	f.args, f.text = append(f.args, text[len(f.text):]), text
+	f.args, f.text = append(f.args, text[len(f.text):len(text):len(text)]), text
 	return f
 }
 

@@ -1,15 +1,22 @@
 package engine
 
-import "miniredisd/internal/spec"
+import (
+	"fmt"
+	"slices"
+
+	"miniredisd/internal/spec"
+)
 
 // ErrLoading is the reply to most commands while the data is being loaded.
 const ErrLoading = Error("LOADING Redis is loading the dataset in memory")
 
-// The gate stands between a request and its handler. It is usually open, which costs one branch.
+// The gate stands between a request and its handler. It is usually open, which costs one branch
+// for the server's state and one for the client's.
 type gate struct {
 	watched bool
 	loading bool
 	refusal error // the reply to writes, if they cannot be kept
+	full    bool  // the data was over its limit as the last request was admitted
 }
 
 // SetLoading says whether the data is being loaded.
@@ -28,18 +35,81 @@ func (c *Ctx) RefuseWrites(reply error) {
 	c.Engine.updateGate()
 }
 
+// WritesRefused returns the error that writes get because they cannot be kept, if they do.
+func (c *Ctx) WritesRefused() error { return c.Engine.gate.refusal }
+
+// OutOfMemory reports whether the data was over maxmemory, with nothing to evict, as the request
+// began. The answer holds throughout a script or transaction.
+func (c *Ctx) OutOfMemory() bool { return c.Engine.gate.full }
+
 func (e *Engine) updateGate() {
-	e.gate.watched = e.gate.loading || e.gate.refusal != nil || e.snapshot.running != nil
+	g := &e.gate
+	g.full = g.full && e.limitsMemory()
+	g.watched = g.loading || g.refusal != nil || e.snapshot.running != nil || e.limitsMemory() || e.busy.reply != nil
 }
 
-// admit says whether a request may run, must be put off, or gets an error.
-func (c *Ctx) admit(command *Command) (putOff bool, refusal error) {
-	g, writes := &c.Engine.gate, command.Flags&spec.Write != 0
-	switch {
-	case g.loading && command.Flags&spec.Loading == 0:
-		return false, ErrLoading
-	case g.refusal != nil && (writes || command.FullName == "ping"):
-		return false, g.refusal
+// executeGated is execute when the server or the client is in some special state.
+func (c *Ctx) executeGated(command *Command) (putOff bool) {
+	client, flags := c.Client, command.Flags
+	if command.MoreFlags != nil {
+		flags |= command.MoreFlags(c)
 	}
-	return (writes || command.Tidies) && c.Snapshot() != nil && c.awaitsSnapshot(command), nil
+	if err := c.admit(command, flags); err != nil {
+		c.reject(command, err)
+		return false
+	}
+	if client.Has(InTransaction) && !command.Unqueued {
+		c.enqueue(command, flags)
+		return false
+	}
+	if (flags&spec.Write != 0 || command.Tidies) && c.Snapshot() != nil && c.awaitsSnapshot(command) {
+		return true
+	}
+	_ = c.call(command) // The client has the error.
+	if client.Has(Tracking) {
+		c.endTrackedRequest(command)
+	}
+	return false
+}
+
+// admit returns the reason why a request may not run, if there is one. The order is Redis's.
+func (c *Ctx) admit(command *Command, flags spec.Flags) error {
+	e, client := c.Engine, c.Client
+	g := &e.gate
+	if flags&spec.NoMulti != 0 && client.Has(InTransaction) {
+		return Error("ERR Command not allowed inside a transaction")
+	}
+	if e.limitsMemory() && !g.loading && e.busy.reply == nil {
+		if g.full = !c.makeRoom(); c.followUp {
+			c.afterRequest() // What eviction invalidated must be heard before this reply.
+		}
+	}
+	switch {
+	case g.full && flags&spec.DenyOOM != 0:
+		return ErrOutOfMemory
+	case g.refusal != nil && (flags&spec.Write != 0 || command.FullName == "ping"):
+		return g.refusal
+	case client.Has(Subscribed) && !client.reply.RESP3 && !suitsSubscribers(command):
+		return fmt.Errorf("ERR Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context",
+			command.FullName)
+	case g.loading && flags&(spec.Loading|spec.Write) != spec.Loading:
+		return ErrLoading
+	case e.busy.reply != nil && flags&spec.AllowBusy == 0:
+		return e.busy.reply
+	}
+	return nil
+}
+
+// suitsSubscribers reports whether RESP2 can tell a command's reply from a message.
+func suitsSubscribers(command *Command) bool {
+	return command.Flags&(spec.PubSub|spec.NoScript) == spec.PubSub|spec.NoScript ||
+		slices.Contains([]string{"ping", "quit", "reset"}, command.FullName)
+}
+
+// reject answers a request that will not run. command is nil if it is unknown.
+func (c *Ctx) reject(command *Command, err error) {
+	if command != nil {
+		c.Engine.Stats.Of(command).Rejected++
+	}
+	c.fail(c.spoilTransaction(command, err))
 }

@@ -11,7 +11,7 @@ import (
 //
 // A call that committed anything is recorded as it came, unless its handler gave other forms
 // (form.go), as it must if the result depends on the clock, on chance or on a setting. Several
-// forms of one call stand between MULTI and EXEC, so that a reader takes all of them or none.
+// records of one request stand between MULTI and EXEC (group.go).
 // Whatever expires is recorded as DEL or HDEL, before the command that met it.
 //
 // Its methods are called under the engine's lock.
@@ -32,6 +32,7 @@ type journalState struct {
 // SetJournal starts recording writes, or stops if j is nil. The caller holds the lock, and sees
 // to anything that the journal before has not flushed.
 func (e *Engine) SetJournal(j Journal) {
+	e.ctx.CloseGroup()
 	e.ctx.journal = j
 	e.ctx.forms.clear()
 	e.journaling.on.Store(j != nil)
@@ -62,7 +63,7 @@ func (e *Engine) flushJournal() error {
 	return err
 }
 
-func (c *Ctx) record(db int, args [][]byte) {
+func (c *Ctx) write(db int, args [][]byte) {
 	c.journal.Record(db, args)
 	if unflushed := &c.Engine.journaling.unflushed; !unflushed.Load() { // Loading is the cheaper.
 		unflushed.Store(true)
@@ -86,11 +87,11 @@ func (c *Ctx) recordCall() {
 	db, flags := c.Client.DB, c.Command.Flags
 	switch {
 	case len(c.forms.starts) > 1:
-		c.recordWord("MULTI")
+		c.beginGroup()
 		for i := range c.forms.starts {
 			c.record(db, c.forms.at(i))
 		}
-		c.recordWord("EXEC")
+		c.endGroup()
 	case len(c.forms.starts) == 1:
 		c.record(db, c.forms.args)
 	case isReplayable(c.Command):
@@ -101,11 +102,6 @@ func (c *Ctx) recordCall() {
 	if flags&spec.ReadOnly == 0 { // PFCOUNT loses nothing with its cache.
 		c.Client.wrote = true
 	}
-}
-
-func (c *Ctx) recordWord(command string) {
-	c.record(c.Client.DB, c.ownForms.begin(command).args)
-	c.ownForms.clear()
 }
 
 // isReplayable rules out commands that act on the server, such as DEBUG and SHUTDOWN.

@@ -33,7 +33,7 @@ func (k *Key) Commit(event Event) { k.CommitMany(event, 1) }
 // CommitMany is Commit for a change to so many elements. Save points count each of them.
 func (k *Key) CommitMany(event Event, elements int) {
 	if k.Exists() {
-		k.SetAccess(k.ctx.access)
+		k.ctx.touchChanged(k)
 	}
 	k.ctx.changed(elements)
 	k.commit(event)
@@ -73,11 +73,17 @@ func (k *Key) notify(event Event) {
 	e := k.ctx.Engine
 	if e.waiters.Waiters() > 0 {
 		e.waiters.KeyChanged(k.DB().Index(), k.Name())
+		k.ctx.followUp = true
+	}
+	if e.watches.Keys() > 0 {
+		e.watches.Changed(k.DB().Index(), k.Name())
 	}
 	for _, o := range e.observers {
 		o.KeyChanged(k.DB().Index(), k.Name(), event)
 	}
 }
+
+func (*Key) noteState() {}
 
 // Expect returns ErrWrongType if the key exists with another type.
 func (k *Key) Expect(t object.Type) error {

@@ -137,9 +137,10 @@ func (w *workload) word(name string) []string {
 // idlePeer is the connection of a client that is never resumed.
 type idlePeer struct{}
 
-func (idlePeer) Local() bool { return true }
-func (idlePeer) Gone() bool  { return false }
-func (idlePeer) Wake()       {}
+func (idlePeer) Local() bool  { return true }
+func (idlePeer) Gone() bool   { return false }
+func (idlePeer) Wake()        {}
+func (idlePeer) ServeOthers() {}
 
 func (r *rig) allowDebug() {
 	settings := *r.Config()

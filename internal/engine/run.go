@@ -27,8 +27,8 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 	c := &e.ctx
 	c.Client, c.Reply, c.batch, c.prefetchEnd = client, &client.reply, b, 0
 	c.ReadClock()
-	c.Reply.Swap(output)
-	c.Reply.Limit = e.Config().OutputLimits.Normal.Hard
+	client.begin(output)
+	e.running = client
 
 	var done request
 	left, putOff := b.requests, false
@@ -48,9 +48,10 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 		c.fail(b.broken)
 		client.closing = true
 	}
+	e.running = nil
 	e.Stats.time(nil)
 	c.letGo()
-	outcome := client.outcome(done.inputEnd, c.Reply.Swap(nil))
+	outcome := client.outcome(done.inputEnd)
 	outcome.PutOff = putOff
 	return outcome
 }
@@ -58,38 +59,43 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 // execute answers one request, and then any that were waiting for what it did.
 func (c *Ctx) execute(command *Command) (putOff bool) {
 	args := c.args
-	var refusal error
-	if c.Engine.gate.watched && command != nil {
-		if putOff, refusal = c.admit(command); putOff {
-			return true
-		}
-	}
 	switch {
-	case refusal != nil:
-		c.Engine.Stats.Of(command).Rejected++
-		c.fail(refusal)
-	case command != nil:
-		c.call(command)
-		if c.Engine.waiters.AnyReady() {
-			c.serveWaiters()
-		}
-	case len(args) > 0:
+	case command == nil:
 		c.refuse()
+	case c.Engine.gate.watched || c.Client.states != 0:
+		putOff = c.executeGated(command)
+	default:
+		_ = c.call(command) // The client has the error.
 	}
-	if invariants.Enabled {
+	if c.followUp {
+		c.afterRequest()
+	}
+	if invariants.Enabled && !putOff {
 		for _, arg := range args {
 			invariants.Poison(arg)
 		}
 	}
-	return false
+	return putOff
 }
 
-// call runs a handler, and reports whether it replied rather than blocked.
-func (c *Ctx) call(command *Command) (replied bool) {
+// afterRequest does what must not happen in the middle of one.
+func (c *Ctx) afterRequest() {
+	if c.Engine.busy.reply == nil && c.Engine.waiters.AnyReady() {
+		c.serveWaiters()
+	}
+	if client := c.Engine.running; client != nil {
+		client.collectMail()
+	}
+	c.followUp = false
+}
+
+// call runs a handler, and returns the error that it replied with, if any, or errBlocked.
+func (c *Ctx) call(command *Command) error {
 	stats := &c.Engine.Stats
 	stats.time(command)
 	c.Command, c.wrote = command, false
 	start := c.Reply.Len()
+	c.replyStart = start
 	err := command.Run(c)
 	c.CloseKeys()
 	if c.journal != nil {
@@ -98,27 +104,29 @@ func (c *Ctx) call(command *Command) (replied bool) {
 
 	if err != nil {
 		c.Reply.Truncate(start)
-		if c.Client.waiting != nil && errors.Is(err, errBlocked) {
-			return false
+		if errors.Is(err, errBlocked) {
+			return err
 		}
 		c.fail(err)
 		stats.Of(command).Failed++
 	}
 	stats.called(command)
-	if c.Reply.Overflowed() {
+	if c.Reply.Overflowed() && c.Reply == &c.Client.reply {
 		c.Client.closing = true
 	}
-	return true
+	return err
 }
 
 // refuse answers a request for an unknown command, or with the wrong number of arguments.
 func (c *Ctx) refuse() {
+	if len(c.args) == 0 {
+		return
+	}
 	table := c.Engine.Commands
 	if command := table.Resolve(c.args); command != nil {
-		c.Engine.Stats.Of(command).Rejected++
-		c.fail(command.ArityError())
+		c.reject(command, command.ArityError())
 	} else {
-		c.fail(table.unknown(c.args))
+		c.reject(nil, table.unknown(c.args))
 	}
 }
 

@@ -32,12 +32,16 @@ const (
 
 // Locked calls f under the engine's lock, with a context that has no client.
 func (e *Engine) Locked(f func(c *Ctx)) {
-	e.mu.Lock()
+	e.lockWhenIdle()
 	defer e.mu.Unlock()
+	f(e.clientless())
+}
+
+func (e *Engine) clientless() *Ctx {
 	c := &e.ctx
 	c.Client, c.Reply, c.nextKey = nil, nil, c.keysEnd
 	c.ReadClock()
-	f(c)
+	return c
 }
 
 // NewKeyspace returns an empty keyspace that could replace the engine's. It can be filled without
@@ -50,9 +54,13 @@ func (c *Ctx) NewKeyspace() *keyspace.Keyspace {
 // ReplaceKeyspace frees all the data and puts other data in its place. No snapshot may be running.
 func (c *Ctx) ReplaceKeyspace(ks *keyspace.Keyspace) {
 	e := c.Engine
+	for db := range ks.Databases() {
+		c.touchWatches(db, db)
+	}
 	e.Keyspace.Close()
 	e.Keyspace, e.background.sweep.db, e.background.sweep.cursor = ks, 0, 0
 	for db := range ks.Databases() {
-		e.waiters.DBChanged(db)
+		c.touchWatches(db, db)
+		c.dbChanged(db)
 	}
 }

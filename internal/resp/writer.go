@@ -37,6 +37,16 @@ func (w *Writer) Truncate(n int) { w.buffer = w.buffer[:n] }
 // Overflowed reports whether part of a reply was dropped at the limit.
 func (w *Writer) Overflowed() bool { return w.overflowed }
 
+// Overflow gives up on the output, as passing the limit does.
+func (w *Writer) Overflow() { w.overflowed = true }
+
+// Raw writes what is encoded already.
+func (w *Writer) Raw(encoded []byte) {
+	if w.hasRoom(len(encoded)) {
+		w.buffer = append(w.buffer, encoded...)
+	}
+}
+
 // OK writes the status OK.
 func (w *Writer) OK() error {
 	w.buffer = redcon.AppendOK(w.buffer)

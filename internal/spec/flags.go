@@ -27,6 +27,7 @@ const (
 	NoMulti                           // is not allowed in a transaction
 	MovableKeys                       // has keys that only its other arguments locate
 	AllowBusy                         // is allowed while a script is overrunning
+	MayReplicate                      // may send replicas something although it is no write; COMMAND does not show it
 )
 
 // Names returns the names of the flags that are set.

@@ -89,6 +89,9 @@ func clientsInfo(c *engine.Ctx, r *report) {
 	r.int("maxclients", c.Engine.Config().MaxClients)
 	clients, keys, keysOnLoss := c.Waiting()
 	r.int("blocked_clients", clients)
+	watchers, watched := c.Watching()
+	r.int("watching_clients", watchers)
+	r.int("total_watched_keys", watched)
 	r.int("total_blocking_keys", keys)
 	r.int("total_blocking_keys_on_nokey", keysOnLoss)
 }

@@ -48,6 +48,8 @@ func shutdown(c *engine.Ctx) error {
 	}
 	choice := engine.SaveIfConfigured
 	switch {
+	case c.Busy() != nil && !noSave && !abort:
+		return c.Busy()
 	case abort && (save || noSave || now || force):
 		return args.ErrSyntax
 	case abort:

@@ -25,12 +25,12 @@ func basicCommands() []engine.Command {
 	}, {
 		Name: "reset", Since: "6.2.0",
 		Summary: "Makes this connection as if it were new.",
-		Arity:   1, Flags: handshake,
+		Arity:   1, Flags: handshake, Unqueued: true,
 		Run: reset,
 	}, {
 		Name: "quit", Since: "1.0.0",
 		Summary: "Hangs up after replying.",
-		Arity:   -1, Flags: handshake,
+		Arity:   -1, Flags: handshake, Unqueued: true,
 		Run: quit,
 	}}
 }

@@ -60,7 +60,7 @@ func blockingMove(c *engine.Ctx, from, to list.End) error {
 		c.Log(c.Command.Name[1:]).Args(c.Args(1)[:c.Argc()-2]...)
 	}
 	return moveOr(c, from, to, func() error {
-		return c.Block(engine.Wait{Keys: c.Args(1)[:1], Type: object.TypeList, Timeout: timeout})
+		return c.Block(engine.Wait{Keys: c.Args(1)[:1], Type: object.TypeList, Timeout: timeout, NoString: true})
 	})
 }
 

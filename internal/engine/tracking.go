@@ -1,0 +1,3 @@
+package engine
+
+func (*Ctx) endTrackedRequest(*Command) {}
