@@ -63,6 +63,9 @@ type Collection interface {
 	// FreeSome frees about FreeStep of those blocks, and reports whether any is left. From the
 	// first call on, only FreeSome and Size may be used.
 	FreeSome() (more bool)
+	// Relocate moves those blocks off the pages that are draining, from a cursor on and until the
+	// drain's step is spent, and reports whether to call it again. It leaves the tail where it is.
+	Relocate(d *arena.Drain, at *Cursor) (more bool)
 
 	// Prefetch starts loading what an operation will need, and reports whether to call it again
 	// once that has arrived. It changes nothing but the hint.
@@ -74,6 +77,16 @@ type Collection interface {
 
 // FreeStep is the number of blocks that take a few microseconds to free.
 const FreeStep = 128
+
+// A Cursor is how far Relocate has come. It starts at zero, and what it means is up to the type.
+//
+// Clients change a collection between calls, or replace it with another. So a cursor holds
+// positions and names, never references: at worst it makes Relocate pass over some blocks.
+type Cursor struct {
+	Stage int
+	At    [2]uint64
+	Names [2][]byte
+}
 
 // A Hint carries one operation through the rounds of Prefetch.
 type Hint struct {

@@ -3,7 +3,7 @@ package stream
 import "miniredisd/internal/arena"
 
 // A record is the block of a group or a consumer: a struct that starts with a label, then a name.
-// It never moves, so a handle on it lasts until it is deleted.
+// Only Relocate moves it, so a handle on it lasts through any other change.
 type label struct{ start, size uint32 }
 
 func nameOf(record []byte) []byte {

@@ -22,7 +22,8 @@
 //
 // A block has no header: its size is its page's class. A free block holds the number of the next
 // free block in its page. A page whose last block is freed goes back to its source, and from
-// there to the operating system.
+// there to the operating system. One live block is enough to keep a page, so sparse pages are
+// drained: their blocks are moved to fuller ones (drain.go).
 //
 // An arena is not safe for concurrent use. A slice of a block dangles once the block is freed.
 package arena
@@ -48,6 +49,9 @@ type Arena struct {
 	source  source
 
 	used, reserved int64
+	idle           int64 // bytes of empty pages that the source has not returned to the system
+	draining       int   // pages
+	drained        int64 // bytes of the pages that have been emptied while draining
 }
 
 type pageID uint32
@@ -67,11 +71,15 @@ type pageState struct {
 	live       uint16
 	touched    uint16 // blocks from here on have never been used
 	firstFree  uint16 // head of the free list, which has touched-live blocks
+	draining   bool   // It is in no list, and takes no new blocks.
 }
+
+func (s *pageState) isOpen() bool { return s.live < s.capacity && !s.draining }
 
 type classState struct {
 	open  pageID // first of the pages that have room
 	pages uint32
+	room  int64 // bytes of free blocks, in all its pages
 }
 
 // New returns an arena over mapped memory. Where the system has none, or the race detector
@@ -135,6 +143,7 @@ func (a *Arena) Alloc(size int) (Ref, []byte) {
 		a.unlink(id)
 	}
 	a.used += int64(len(block))
+	a.classes[class].room -= int64(len(block))
 	invariants.Poison(block)
 	return ref, block
 }
@@ -158,8 +167,9 @@ func (a *Arena) Free(ref Ref) {
 	binary.LittleEndian.PutUint16(block, state.firstFree)
 	state.firstFree = uint16(ref.slot())
 	a.used -= int64(len(block))
+	a.classes[state.class].room += int64(len(block))
 
-	if state.live == state.capacity {
+	if state.live == state.capacity && !state.draining {
 		a.link(id)
 	}
 	state.live--
@@ -168,7 +178,7 @@ func (a *Arena) Free(ref Ref) {
 	}
 	// A small class keeps its last open page, or one key that comes and goes would take and
 	// return a page each time.
-	if lastOpen := state.prev == 0 && state.next == 0; !lastOpen || len(block) > maxSmall {
+	if lastOpen := state.prev == 0 && state.next == 0; !lastOpen || state.draining || len(block) > maxSmall {
 		a.removePage(id)
 	}
 }
@@ -179,11 +189,28 @@ func (a *Arena) Used() int64 { return a.used }
 // Reserved returns the total size of the pages that those blocks lie in.
 func (a *Arena) Reserved() int64 { return a.reserved }
 
+// Resident returns Reserved plus the empty pages that have yet to be returned to the system. The
+// system may count less, since memory that has never been written to takes none.
+func (a *Arena) Resident() int64 { return a.reserved + a.idle }
+
 // Age marks for Trim the empty pages that nobody has needed since the last call.
 func (a *Arena) Age() { a.source.age() }
 
 // Trim returns a bounded amount of aged memory to the system, and reports whether more is left.
-func (a *Arena) Trim() bool { return a.source.trim() }
+func (a *Arena) Trim() bool {
+	returned, more := a.source.trim()
+	a.idle -= returned
+	return more
+}
+
+// TrimTo returns empty pages to the system, whatever their age, until Resident is within a limit
+// or none is left.
+func (a *Arena) TrimTo(limit int64) {
+	for a.idle > 0 && a.Resident() > limit {
+		a.source.hasten()
+		a.Trim()
+	}
+}
 
 // Close frees all memory. The arena and its blocks must not be used afterwards.
 func (a *Arena) Close() {
@@ -193,12 +220,20 @@ func (a *Arena) Close() {
 
 func (a *Arena) state(id pageID) *pageState { return &a.states[id/stateChunk][id%stateChunk] }
 
+// usable returns the total size of a page's blocks, free or not.
+func (a *Arena) usable(id pageID) int64 {
+	return int64(a.state(id).capacity) * int64(a.pages[id].blockSize)
+}
+
 func (a *Arena) addPage(class int) {
 	if missing := class + 1 - len(a.classes); missing > 0 {
 		a.classes = append(a.classes, make([]classState, missing)...)
 	}
 	blockSize := sizeOfClass(class)
-	s := a.source.take(blockSize, int(a.classes[class].pages))
+	s, wasIdle := a.source.take(blockSize, int(a.classes[class].pages))
+	if wasIdle {
+		a.idle -= int64(len(s.memory))
+	}
 
 	var id pageID
 	if n := len(a.vacant); n > 0 {
@@ -216,16 +251,26 @@ func (a *Arena) addPage(class int) {
 	a.pages[id] = page{start: unsafe.Pointer(&s.memory[0]), blockSize: blockSize}
 	*a.state(id) = pageState{span: s, class: uint16(class), capacity: uint16(len(s.memory) / blockSize)}
 	a.classes[class].pages++
+	a.classes[class].room += a.usable(id)
 	a.reserved += int64(len(s.memory))
 	a.link(id)
 }
 
 func (a *Arena) removePage(id pageID) {
-	a.unlink(id)
 	state := a.state(id)
+	size := int64(len(state.span.memory))
+	if state.draining {
+		a.draining--
+		a.drained += size
+	} else {
+		a.unlink(id)
+	}
 	a.classes[state.class].pages--
-	a.reserved -= int64(len(state.span.memory))
-	a.source.give(state.span)
+	a.classes[state.class].room -= a.usable(id)
+	a.reserved -= size
+	if kept := a.source.give(state.span); kept {
+		a.idle += size
+	}
 	a.pages[id], *state = page{}, pageState{}
 	a.vacant = append(a.vacant, id)
 }

@@ -20,7 +20,7 @@ func (a *Arena) Check() error {
 	var used, reserved int64
 	for i, p := range a.pages {
 		id, state := pageID(i), a.state(pageID(i))
-		if hasRoom := state.live < state.capacity; hasRoom != open[id] {
+		if hasRoom := state.isOpen(); hasRoom != open[id] {
 			return fmt.Errorf("arena: page %d has room: %t, but is listed: %t", id, hasRoom, open[id])
 		}
 		if err := a.checkFreeList(id); err != nil {
@@ -31,6 +31,28 @@ func (a *Arena) Check() error {
 	}
 	if used != a.used || reserved != a.reserved {
 		return fmt.Errorf("arena: pages hold %d of %d bytes, but the totals say %d of %d", used, reserved, a.used, a.reserved)
+	}
+	return a.checkRoom()
+}
+
+// checkRoom verifies the figures that draining goes by.
+func (a *Arena) checkRoom() error {
+	room, draining := make([]int64, len(a.classes)), 0
+	for i, p := range a.pages {
+		if state := a.state(pageID(i)); p.start != nil {
+			room[state.class] += int64(state.capacity-state.live) * int64(p.blockSize)
+			if state.draining {
+				draining++
+			}
+		}
+	}
+	for i, class := range a.classes {
+		if class.room != room[i] {
+			return fmt.Errorf("arena: class %d has %d bytes free, but its total says %d", i, room[i], class.room)
+		}
+	}
+	if draining != a.draining {
+		return fmt.Errorf("arena: %d pages are draining, but the total says %d", draining, a.draining)
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ type pool struct {
 
 func systemSource() source { return &mappedSource{pools: map[int]*pool{}} }
 
-func (m *mappedSource) take(blockSize, _ int) span {
+func (m *mappedSource) take(blockSize, _ int) (_ span, wasIdle bool) {
 	unit := os.Getpagesize()
 	size := (pageSize(blockSize) + unit - 1) / unit * unit
 	p := m.pools[size]
@@ -52,15 +52,15 @@ func (m *mappedSource) take(blockSize, _ int) span {
 	}
 	if len(p.warm) > 0 {
 		p.unused = min(p.unused, len(p.warm)-1)
-		return pop(&p.warm)
+		return pop(&p.warm), true
 	}
 	for len(p.cold) > 0 {
 		if s := pop(&p.cold); m.regions[s.region].memory != nil {
 			m.regions[s.region].held++
-			return s
+			return s, false
 		}
 	}
-	return m.cut(size)
+	return m.cut(size), false
 }
 
 func (m *mappedSource) cut(size int) span {
@@ -97,9 +97,10 @@ func (m *mappedSource) letGo(index int) {
 	}
 }
 
-func (m *mappedSource) give(s span) {
+func (m *mappedSource) give(s span) (kept bool) {
 	p := m.pools[len(s.memory)]
 	p.warm = append(p.warm, s)
+	return true
 }
 
 // zero has the system do the clearing, a page at a time as each is first used.
@@ -123,12 +124,32 @@ func (m *mappedSource) age() {
 	}
 }
 
-func (m *mappedSource) trim() bool {
-	for budget := trimSize; budget > 0 && len(m.aged) > 0; {
+// hasten takes from the pool that holds the most, as that is the size of page least in demand.
+func (m *mappedSource) hasten() {
+	if len(m.aged) > 0 {
+		return
+	}
+	var fullest *pool
+	most := 0
+	for size, p := range m.pools {
+		if held := size * len(p.warm); held > most {
+			fullest, most = p, held
+		}
+	}
+	for left := min(most, trimSize); left > 0; {
+		s := pop(&fullest.warm)
+		fullest.unused = min(fullest.unused, len(fullest.warm))
+		m.aged = append(m.aged, s)
+		left -= len(s.memory)
+	}
+}
+
+func (m *mappedSource) trim() (returned int64, more bool) {
+	for returned < trimSize && len(m.aged) > 0 {
 		s := m.aged[len(m.aged)-1]
 		n := min(trimSize, len(s.memory)-m.trimmed)
 		discard(s.memory[m.trimmed:][:n])
-		budget -= n
+		returned += int64(n)
 		if m.trimmed += n; m.trimmed == len(s.memory) {
 			m.trimmed = 0
 			p := m.pools[len(s.memory)]
@@ -136,7 +157,7 @@ func (m *mappedSource) trim() bool {
 			m.letGo(s.region)
 		}
 	}
-	return len(m.aged) > 0
+	return returned, len(m.aged) > 0
 }
 
 func (m *mappedSource) close() {

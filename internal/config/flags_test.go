@@ -27,6 +27,7 @@ func TestDefault(t *testing.T) {
 			DBFilename: "dump.rdb", RDBCompression: true, StopWritesOnBGSaveError: true,
 		},
 		EnableDebugCommand: Nobody,
+		Compaction:         Compaction{ActiveDefrag: true, DefragIgnoreBytes: 2 << 20, DefragThreshold: 10, DefragCycleMax: 25},
 		// The transcripts compare these with Redis's.
 		Appending: Appending{
 			AppendFsync: FsyncEverySecond, AppendFilename: "appendonly.aof", AppendDirname: "appendonlydir",

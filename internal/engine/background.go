@@ -8,11 +8,13 @@ const timeSlice = 250 * time.Microsecond
 type background struct {
 	nextTick, lastSecond time.Time
 	sweep                sweep
+	compaction           compaction
 	paused               bool
 }
 
 // Maintain does one short slice of background work: removing what has expired, freeing garbage,
-// writing a snapshot, and returning memory to the system. It returns how long it can wait until the next call.
+// writing a snapshot, compacting, and returning memory to the system. It returns how long it can
+// wait until the next call.
 func (e *Engine) Maintain() time.Duration {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -52,9 +54,10 @@ func (e *Engine) step() bool {
 		e.Stats.time(nil)
 	}
 	reclaiming := e.Keyspace.Reclaim()
+	compacting := e.ctx.compactInBackground(reclaiming)
 	trimming := e.Keyspace.Arena().Trim()
 	saving := e.ctx.stepSnapshot()
-	return saving || sweeping || reclaiming || trimming
+	return saving || sweeping || reclaiming || compacting || trimming
 }
 
 // tick runs hz times a second.
@@ -67,6 +70,7 @@ func (e *Engine) tick(now time.Time) {
 		e.ctx.ReadClock()
 		e.Storage.Tick(&e.ctx)
 	}
+	e.ctx.tickCompaction(now)
 	stats.PeakMemory = max(stats.PeakMemory, e.Keyspace.Arena().Used())
 
 	if elapsed := now.Sub(b.lastSecond); elapsed >= time.Second {

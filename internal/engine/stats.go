@@ -81,6 +81,8 @@ type Counters struct {
 	Hits, Misses                     int64
 	ExpiredKeys, ExpiredFields       int64
 
+	Compaction CompactionStats
+
 	// OpsPerSecond is the rate of commands over the last whole second.
 	OpsPerSecond   int64
 	commandsBefore int64

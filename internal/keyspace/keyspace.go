@@ -20,6 +20,7 @@ type Keyspace struct {
 	heap    datatypes.Heap
 	dbs     []*DB // each made on first use
 	garbage garbage
+	round   round // of compaction
 
 	mark bool  // of the entries that are not owed to a snapshot
 	held []*DB // flushed, but owing entries to a snapshot
@@ -96,5 +97,5 @@ func (ks *Keyspace) Check() error {
 func (ks *Keyspace) Close() {
 	ks.heap.Arena.Close()
 	clear(ks.dbs)
-	ks.garbage, ks.held = garbage{}, nil
+	ks.garbage, ks.round, ks.held = garbage{}, round{}, nil
 }
