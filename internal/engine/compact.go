@@ -165,6 +165,7 @@ func (c *Ctx) relieve(a *arena.Arena, limit int64) {
 // first ran short.
 func (c *Ctx) keepPace(reserved, room int64) {
 	r, drain := &c.Engine.background.compaction.round, c.Engine.Keyspace.Drain()
+	reserved += drain.Emptied() // What it has gained already is for the next round to grow into.
 	if !r.paced {
 		r.paced, r.reserved, r.room, r.progress = true, reserved, room, min(drain.Progress(), 1)
 	}

@@ -154,7 +154,7 @@ func TestPressureKeepsMemoryNearTheDataWhileSizesShift(t *testing.T) {
 				keys[victim], keys = keys[len(keys)-1], keys[:len(keys)-1]
 			}
 			r.Locked(func(c *engine.Ctx) { c.KeepResidentUnder(limit) })
-			require.LessOrEqual(t, a.Resident(), int64(limit+256<<10), "at values of %d bytes", size)
+			require.LessOrEqual(t, a.Resident(), int64(limit), "at values of %d bytes", size)
 		}
 	}
 }
