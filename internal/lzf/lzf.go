@@ -17,7 +17,6 @@ const (
 	maxLiterals = 1 << 5
 	maxDistance = 1 << 13
 	longRepeat  = 7 // the length code that says a byte of length follows
-	minRepeat   = 3
 	maxRepeat   = longRepeat + 255 + 2
 )
 
@@ -33,16 +32,17 @@ func Append(dst, src []byte) []byte {
 	return compress(dst, src, make([]uint32, 1<<12))
 }
 
-// compress keeps in lastSeen where three bytes with each hash last began.
+// compress keeps in lastSeen where four bytes with each hash last began. The format can repeat
+// three, but that saves next to nothing, and each instruction takes time to write and to read.
 func compress(dst, src []byte, lastSeen []uint32) []byte {
 	done, hashBits := 0, bits.TrailingZeros(uint(len(lastSeen)))
 	for at := 1; at+4 <= len(src); {
-		three := binary.LittleEndian.Uint32(src[at:]) << 8
-		seen := &lastSeen[three*0x9e3779b1>>((32-hashBits)&31)]
+		four := binary.LittleEndian.Uint32(src[at:])
+		seen := &lastSeen[four*0x9e3779b1>>((32-hashBits)&31)]
 		from := int(*seen)
 		*seen = uint32(at)
-		if at-from > maxDistance || binary.LittleEndian.Uint32(src[from:])<<8 != three {
-			at++
+		if at-from > maxDistance || binary.LittleEndian.Uint32(src[from:]) != four {
+			at += 1 + min((at-done)>>6, 15) // Hurry over data that shows no repeats.
 			continue
 		}
 		n := sharedLength(src[from:], src[at:min(at+maxRepeat, len(src))])
@@ -83,26 +83,21 @@ func appendRepeat(dst []byte, n, d int) []byte {
 }
 
 // Expand decompresses src, which must fill dst exactly.
-//
-// Most instructions are for a few bytes. Where there is room, it copies a fixed number instead,
-// which needs no call and no branch on the length. The next instruction overwrites the excess.
 func Expand(dst, src []byte) error {
 	in, at := 0, 0
-	for in < len(src) {
+	for {
+		if in, at = expandShort(dst, src, in, at); in == len(src) {
+			break
+		}
 		control := int(src[in])
 		in++
 		if control < maxLiterals {
 			n := control + 1
-			switch {
-			case in+maxLiterals <= len(src) && at+maxLiterals <= len(dst):
-				to, from := (*[maxLiterals]byte)(dst[at:at+maxLiterals]), (*[maxLiterals]byte)(src[in:in+maxLiterals])
-				*(*chunk)(to[:]), *(*chunk)(to[chunkSize:]) = chunk(from[:]), chunk(from[chunkSize:])
-			case in+n <= len(src) && at+n <= len(dst):
-				copy(dst[at:], src[in:in+n])
-			default:
+			if n > len(src)-in || n > len(dst)-at {
 				return ErrDamaged
 			}
-			in, at = in+n, at+n
+			at += copy(dst[at:], src[in:in+n])
+			in += n
 			continue
 		}
 
@@ -111,17 +106,13 @@ func Expand(dst, src []byte) error {
 			n += int(src[in])
 			in++
 		}
-		if in >= len(src) {
+		if in == len(src) {
 			return ErrDamaged
 		}
 		from, end := at-(control%maxLiterals<<8|int(src[in]))-1, at+n
 		in++
 		if from < 0 || end > len(dst) {
 			return ErrDamaged
-		}
-		if n <= chunkSize && from+n <= at && at+chunkSize <= len(dst) {
-			*(*chunk)(dst[at : at+chunkSize]) = chunk(dst[from : from+chunkSize])
-			at = end
 		}
 		// A repeat may run into its own output, so each copy takes only what is there already.
 		for at < end {
@@ -134,7 +125,30 @@ func Expand(dst, src []byte) error {
 	return nil
 }
 
-// A chunk is what one instruction of the processor copies.
-type chunk = [chunkSize]byte
-
-const chunkSize = 16
+// expandShort follows instructions from src[in] to dst[at] for as long as they are short, sound and
+// far from either end, and returns where it stopped.
+//
+// Nearly all are, and the processor cannot guess which kind comes next or how long it is. So this
+// works out both kinds and picks one by arithmetic, and always copies the same number of bytes.
+// The next instruction overwrites the excess.
+func expandShort(dst, src []byte, in, at int) (_, _ int) {
+	const half, most = maxLiterals / 2, maxLiterals
+	sources := [2][]byte{dst, src}
+	for in+most < len(src) && at+most <= len(dst) {
+		next := src[in : in+3]
+		control := int(next[0])
+		literal := (control - maxLiterals) >> 63 // all ones, or zero
+		long := (longRepeat<<5 - 1 - control) >> 63
+		n := control>>5 + 2 + int(next[1])&long + (control-1)&literal
+		distance := control%maxLiterals<<8 + int(next[1])&^long + int(next[2])&long + 1
+		from := (in+1)&literal | (at-distance)&^literal
+		if from|(most-n)|(distance-n)&^literal < 0 {
+			break
+		}
+		source, to := sources[literal&1][from:from+most], dst[at:at+most]
+		first, second := [half]byte(source), [half]byte(source[half:])
+		*(*[half]byte)(to), *(*[half]byte)(to[half:]) = first, second
+		in, at = in+2-long+control&literal, at+n
+	}
+	return in, at
+}

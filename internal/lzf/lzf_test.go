@@ -41,8 +41,58 @@ func FuzzRoundTrip(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		got := make([]byte, len(data))
-		_ = Expand(got, data) // Whatever it is given, it must not panic.
 		require.NoError(t, Expand(got, Append(nil, data)))
 		require.Equal(t, string(data), string(got))
+	})
+}
+
+// expandPlainly is the format's definition, a byte at a time.
+func expandPlainly(src []byte) (dst []byte, ok bool) {
+	for len(src) > 0 {
+		control := int(src[0])
+		n, size := control>>5+2, 2
+		switch {
+		case control < maxLiterals:
+			size += control
+		case control>>5 == longRepeat && len(src) > 1:
+			n, size = n+int(src[1]), 3
+		}
+		if size > len(src) {
+			return dst, false
+		}
+		if control < maxLiterals {
+			dst, src = append(dst, src[1:size]...), src[size:]
+			continue
+		}
+		distance := control%maxLiterals<<8 + int(src[size-1]) + 1
+		if distance > len(dst) {
+			return dst, false
+		}
+		for range n {
+			dst = append(dst, dst[len(dst)-distance])
+		}
+		src = src[size:]
+	}
+	return dst, true
+}
+
+func FuzzExpand(f *testing.F) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		src := append([]byte{maxLiterals - 1}, "thirty-two bytes to repeat from."...)
+		for range 40 {
+			back := byte(random.IntN(34))
+			choices := [][]byte{{byte(1+random.IntN(6)) << 5, back}, {longRepeat << 5, byte(random.IntN(40)), back}, {1, back, 'x'}}
+			src = append(src, choices[random.IntN(len(choices))]...)
+		}
+		f.Add(src)
+	}
+	f.Fuzz(func(t *testing.T, src []byte) {
+		want, ok := expandPlainly(src)
+		require.Error(t, Expand(make([]byte, len(want)+100), src))
+		require.True(t, len(want) == 0 || Expand(make([]byte, len(want)-1), src) != nil)
+		got := make([]byte, len(want))
+		require.Equal(t, ok, Expand(got, src) == nil)
+		require.True(t, !ok || bytes.Equal(want, got))
 	})
 }

@@ -10,11 +10,38 @@ import (
 // ParseDouble reads a score or a coordinate: a decimal or hexadecimal float in C's syntax, or an
 // infinity. It refuses NaN, spaces, and numbers that would become infinite or zero.
 func ParseDouble(b []byte) (float64, bool) {
-	if n, ok := ParseInt(b); ok {
-		return float64(n), true
+	if f, ok := parseShortDecimal(b); ok {
+		return f, true
 	}
 	f, inRange, ok := parseDouble(b)
 	return f, ok && inRange
+}
+
+// parseShortDecimal reads what most scores are: a whole number, or digits with a point that are
+// few enough to be exact as a double. So is their power of ten, so only the quotient is rounded.
+func parseShortDecimal(b []byte) (f float64, ok bool) {
+	negative, b := cutSign(b)
+	if len(b) == 0 || len(b) > maxIntDigits || b[0] == '.' {
+		return 0, false
+	}
+	digits, point := uint64(0), 0
+	for i, c := range b {
+		switch {
+		case c-'0' <= 9:
+			digits = digits*10 + uint64(c-'0')
+		case c == '.' && point == 0:
+			point = i
+		default:
+			return 0, false
+		}
+	}
+	if f = float64(digits); point > 0 {
+		f /= math.Pow10(len(b) - 1 - point)
+	}
+	if negative {
+		f = -f
+	}
+	return f, point == 0 || digits < 1<<53
 }
 
 // ParseBound reads one end of a range of scores, where Redis is as lenient as C's strtod: spaces
