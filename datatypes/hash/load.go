@@ -7,13 +7,13 @@ import (
 )
 
 // Load fills a new hash with total fields, in one call or several. Pairs are fields and values in
-// turn, made by listpack.Of. Deadlines has one for each field, or is empty. If a field is
-// repeated, Load reports false, and the hash is fit only to be freed.
-func (h Hash) Load(pairs []listpack.Element, deadlines []int64, total int, limits datatypes.PackLimits) (distinct bool) {
-	n := len(pairs) / pair
-	if n == total && n <= limits.Entries && listpack.Within(pairs, limits.Value) {
+// turn. Deadlines has one for each field, or is empty. If a field is repeated, Load reports false,
+// and the hash is fit only to be freed.
+func (h Hash) Load(pairs *listpack.Batch, deadlines []int64, total int, limits datatypes.PackLimits) (distinct bool) {
+	n := pairs.Len() / pair
+	if n == total && n <= limits.Entries && pairs.Within(limits.Value) {
 		h.loadPack(pairs, deadlines)
-		return listpack.Distinct(pairs, pair, h.v.Heap.Hasher)
+		return pairs.Distinct(pair, h.v.Heap.Hasher)
 	}
 	if !h.isTable() {
 		h.createTable()
@@ -25,17 +25,17 @@ func (h Hash) Load(pairs []listpack.Element, deadlines []int64, total int, limit
 			deadline = deadlines[i]
 			t.countDeadline(Never, deadline)
 		}
-		return t.newEntry(pairs[pair*i].Text(&h.v.Scratch[0]), pairs[pair*i+1], deadline)
+		return t.newEntry(pairs.At(pair*i).Text(&h.v.Scratch[0]), pairs.At(pair*i+1), deadline)
 	})
 }
 
-func (h Hash) loadPack(pairs []listpack.Element, deadlines []int64) {
+func (h Hash) loadPack(pairs *listpack.Batch, deadlines []int64) {
 	if len(deadlines) == 0 {
-		h.pack().Splice(0, 0, pairs...)
+		h.pack().Fill(pairs)
 		return
 	}
 	h.AllowDeadlines()
 	for i, deadline := range deadlines {
-		h.pack().insert(record{pairs[pair*i], pairs[pair*i+1], deadline})
+		h.pack().insert(record{pairs.At(pair * i), pairs.At(pair*i + 1), deadline})
 	}
 }

@@ -1,10 +1,16 @@
 package intset
 
-// Fill replaces the set with count integers, of which there is at least one. They must ascend.
-func (s Set) Fill(count int, get func(index int) int64) {
-	s.resize(max(widthOf(get(0)), widthOf(get(count-1))), count, s.At)
+import "encoding/binary"
+
+// Fill replaces the set with some integers, of which there is at least one. They must ascend.
+func (s Set) Fill(integers []int64) {
+	s.resize(max(widthOf(integers[0]), widthOf(integers[len(integers)-1])), len(integers), s.At)
 	v := s.Open()
-	for i := range count {
-		v.put(i, get(i))
+	for i, n := range integers {
+		if b := v.body[i*v.width:]; len(b) >= 8 {
+			binary.LittleEndian.PutUint64(b, uint64(n)) // The next overwrites the excess.
+		} else {
+			v.put(i, n)
+		}
 	}
 }

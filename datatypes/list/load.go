@@ -7,15 +7,17 @@ import (
 	"miniredisd/internal/arena"
 )
 
-// Load adds elements, made by listpack.Of, at the right. It writes whole runs, so it is for many
-// at a time, and a list stays small only if it gets them all at once.
-func (l List) Load(elements []listpack.Element, lim Limits) {
-	for len(elements) > 0 {
-		count, size, weight, alone := l.measureRun(elements, lim)
-		fitsTail := count == len(elements) && listpack.EmptyWeight+weight <= lim.bytes() && max(size, weight) < math.MaxUint16
+// Load adds a batch at the right. It writes whole runs, so it is for many elements at a time, and
+// a list stays small only if it gets them all at once.
+func (l List) Load(b *listpack.Batch, lim Limits) {
+	for from, to := 0, 0; from < b.Len(); from = to {
+		var alone bool
+		to, alone = l.endOfRun(b, from, lim)
+		count, size, weight := to-from, b.TwoWaySize(from, to), min(b.Weight(from, to), maxWeight)
+		fitsTail := count == b.Len() && listpack.EmptyWeight+weight <= lim.bytes() && max(size, weight) < math.MaxUint16
 		if l.isSmall() && l.Len() == 0 && fitsTail {
 			header := arena.SizeOf[small]()
-			putRun(l.v.Resize(header+size+1, 0)[header:], elements)
+			b.PutTwoWay(l.v.Resize(header+size+1, 0)[header:], from, to)
 			*l.small() = small{count: uint16(count), weight: uint16(weight), size: uint16(size)}
 			return
 		}
@@ -23,37 +25,31 @@ func (l List) Load(elements []listpack.Element, lim Limits) {
 			l.makeLarge()
 		}
 		ref, block := l.alloc(size + 1)
-		putRun(block, elements[:count])
+		b.PutTwoWay(block, from, to)
 		h := l.large()
 		*l.insertNode(h.nodes) = node{ref: ref, end: size, count: uint32(count), weight: uint32(weight), alone: alone}
 		h.count, h.weight = h.count+count, h.weight+weight
 		if lim.Depth > 0 {
 			l.settle(h.nodes-1-lim.Depth, lim)
 		}
-		elements = elements[count:]
 	}
 }
 
-// measureRun describes the longest run that some elements start with.
-func (l List) measureRun(elements []listpack.Element, lim Limits) (count, size, weight int, alone bool) {
-	for _, e := range elements {
-		isolated := lim.Alone > 0 && lim.isolates(e.Text(&l.v.Scratch[0]))
-		grown := size + e.TwoWaySize()
-		if count > 0 && (alone || isolated || !lim.holds(count+1, grown)) {
+// endOfRun returns the index at which the longest run that starts at another ends.
+func (l List) endOfRun(b *listpack.Batch, from int, lim Limits) (to int, alone bool) {
+	room := &l.v.Scratch[0]
+	mayIsolate := lim.Alone > 0 && lim.Alone <= max(b.Size(), len(*room))
+	if from == 0 && !mayIsolate && lim.holds(b.Len(), b.TwoWaySize(0, b.Len())) {
+		return b.Len(), false
+	}
+	size := 0
+	for to = from; to < b.Len(); to++ {
+		isolated := mayIsolate && lim.isolates(b.At(to).Text(room))
+		size += b.TwoWaySize(to, to+1)
+		if to > from && (alone || isolated || !lim.holds(to+1-from, size)) {
 			break
 		}
-		count, size, weight, alone = count+1, grown, weight+weightOf(e), isolated
+		alone = isolated
 	}
-	return count, size, weight, alone
-}
-
-func putRun(block []byte, elements []listpack.Element) {
-	end := 0
-	block[end] = 0
-	for _, e := range elements {
-		c, joint := listpack.Last(block, end), block[end]
-		end += e.TwoWaySize()
-		block[end] = joint
-		c.Put(block, e)
-	}
+	return to, alone
 }

@@ -61,6 +61,11 @@ func (p Pack) header() (count, start, end int) {
 	return int(n), start, start + int(size)
 }
 
+func putHeader(b []byte, count, size int) {
+	width := binary.PutUvarint(b, uint64(count))
+	binary.PutUvarint(b[width:], uint64(size))
+}
+
 // Find looks for an element among every stride-th of body, starting with the first, and returns
 // its offset, or -1.
 func Find(body []byte, wanted Element, stride int) int {
@@ -117,8 +122,7 @@ func (p Pack) Splice(at, remove int, insert ...Element) {
 		copy(b[newStart:], b[start:start+at])
 	}
 
-	width := binary.PutUvarint(b[p.At:], uint64(count))
-	binary.PutUvarint(b[p.At+width:], uint64(size))
+	putHeader(b[p.At:], count, size)
 	at += newStart
 	for _, e := range insert {
 		at += e.Put(b[at:])

@@ -13,7 +13,10 @@ func (e Element) Weight() int {
 	if n, ok := e.Int(); ok {
 		return IntWeight(n)
 	}
-	size := len(e.Text(nil))
+	return textWeight(len(e.text))
+}
+
+func textWeight(size int) int {
 	switch {
 	case size < 1<<6:
 		return 1 + size + 1

@@ -1,7 +1,6 @@
 package set
 
 import (
-	"cmp"
 	"slices"
 
 	"miniredisd/datatypes/listpack"
@@ -9,41 +8,38 @@ import (
 	"miniredisd/sds"
 )
 
-// Load fills a new set with total members, in one call or several. They are made by listpack.Of,
-// and may be reordered. If one is repeated, Load reports false, and the set is fit only to be freed.
-func (s Set) Load(members []listpack.Element, total int, limits Limits) (distinct bool) {
-	whole := len(members) == total
-	switch {
-	case whole && total <= limits.integers() && !slices.ContainsFunc(members, isText):
-		return s.loadInts(members)
-	case whole && total <= limits.Pack.Entries && listpack.Within(members, limits.Pack.Value):
-		s.pack().Splice(0, 0, members...)
-		return listpack.Distinct(members, 1, s.v.Heap.Hasher)
-	case s.encoding() != asTable:
+// Load fills a new set with total members, in one call or several. If one is repeated, Load
+// reports false, and the set is fit only to be freed.
+func (s Set) Load(members *listpack.Batch, total int, limits Limits) (distinct bool) {
+	whole := members.Len() == total
+	if whole && total <= limits.integers() {
+		if integers, ok := members.Integers(); ok {
+			slices.Sort(integers)
+			return len(slices.Compact(integers)) == total && s.LoadIntegers(integers, limits)
+		}
+	}
+	if whole && total <= limits.Pack.Entries && members.Within(limits.Pack.Value) {
+		s.pack().Fill(members)
+		return members.Distinct(1, s.v.Heap.Hasher)
+	}
+	if s.encoding() != asTable {
 		s.toTable()
 	}
 	t := s.table()
-	return t.Load(len(members), total, func(i int) arena.Ref {
-		member := s.text(members[i])
+	return t.Load(members.Len(), total, func(i int) arena.Ref {
+		member := s.text(members.At(i))
 		ref, entry := t.Alloc(sds.Size(len(member)))
 		sds.Put(entry, member)
 		return ref
 	})
 }
 
-func isText(e listpack.Element) bool {
-	_, isInt := e.Int()
-	return !isInt
-}
-
-func intOf(e listpack.Element) int64 {
-	n, _ := e.Int()
-	return n
-}
-
-func (s Set) loadInts(members []listpack.Element) (distinct bool) {
-	slices.SortFunc(members, func(a, b listpack.Element) int { return cmp.Compare(intOf(a), intOf(b)) })
+// LoadIntegers fills a new set with integers that ascend, unless they do not suit an intset.
+func (s Set) LoadIntegers(integers []int64, limits Limits) (loaded bool) {
+	if len(integers) == 0 || len(integers) > limits.integers() {
+		return false
+	}
 	s.setEncoding(asIntset)
-	s.ints().Fill(len(members), func(i int) int64 { return intOf(members[i]) })
-	return s.ints().Check() == nil
+	s.ints().Fill(integers)
+	return true
 }

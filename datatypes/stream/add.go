@@ -30,46 +30,59 @@ func (s Stream) Add(id ID, fields [][]byte, limits NodeLimits) {
 	base, count := n.header().base, len(fields)/2
 	body, weight := measure(fields[1:])
 	marked := !n.hasNames(fields)
-	head := uint64(body) << 1
 	if marked {
 		namesSize, namesWeight := measure(fields)
 		body += uvarintSize(uint64(count)) + namesSize
 		weight += listpack.IntWeight(int64(count)) + namesWeight + frameWeight(base, id, 1+2*count)
-		head = uint64(body)<<1 | 1
 	} else {
 		weight += frameWeight(base, id, count)
 	}
-	size := uvarintSize(head) + uvarintSize(id.Ms-base.Ms) + uvarintSize(id.Seq) + body
 
-	at := n.end()
-	end := at + size + trailerSize(size)
-	if end > len(n) {
+	size := uvarintSize(uint64(body)<<1) + uvarintSize(id.Ms-base.Ms) + uvarintSize(id.Seq) + body
+	if end := n.end() + size + trailerSize(size); end > len(n) {
 		n = s.growNewest(n.header().roomFor(end, limits))
 	}
-	at += binary.PutUvarint(n[at:], head)
-	at += binary.PutUvarint(n[at:], id.Ms-base.Ms)
-	at += binary.PutUvarint(n[at:], id.Seq)
-	if marked {
-		at += binary.PutUvarint(n[at:], uint64(count))
-		at = n.put(at, fields, 1)
+	if at := n.push(id, body, marked); marked {
+		n.put(at+binary.PutUvarint(n[at:], uint64(count)), fields, 1)
 	} else {
-		at = n.put(at, fields[1:], 2)
+		n.put(at, fields[1:], 2)
 	}
+	n.header().weight += uint32(weight)
+	s.count(id, 1)
+}
+
+// count records that some entries have been added, up to an ID.
+func (s Stream) count(last ID, entries int) {
+	h := s.header()
+	h.LastID = last
+	h.Added += uint64(entries)
+	h.length += entries
+}
+
+// maxFrame is the most that an entry takes beyond its body.
+const maxFrame = 3*binary.MaxVarintLen64 + 5
+
+// push writes all of a new entry but its body, and returns the offset for that. There must be room.
+func (n node) push(id ID, bodySize int, marked bool) (body int) {
+	h, head := n.header(), uint64(bodySize)<<1
+	if marked {
+		head |= 1
+	}
+	body = n.end()
+	body += binary.PutUvarint(n[body:], head)
+	body += binary.PutUvarint(n[body:], id.Ms-h.base.Ms)
+	body += binary.PutUvarint(n[body:], id.Seq)
+	size := body + bodySize - n.end()
+	end := body + bodySize + trailerSize(size)
 	if size >= longEntry {
-		binary.LittleEndian.PutUint32(n[at:], uint32(size))
+		binary.LittleEndian.PutUint32(n[body+bodySize:], uint32(size))
 	}
 	n[end-1] = byte(min(size, longEntry))
 
-	h := n.header()
 	h.top, h.end = id, uint32(end)
 	h.live++
 	h.added++
-	h.weight += uint32(weight)
-
-	totals := s.header()
-	totals.LastID = id
-	totals.Added++
-	totals.length++
+	return body
 }
 
 // hasNames reports whether the fields have the node's names, in its order.
@@ -88,12 +101,11 @@ func (n node) hasNames(fields [][]byte) bool {
 	return true
 }
 
-// put writes every step-th string at an offset, and returns the offset after them.
-func (n node) put(at int, texts [][]byte, step int) int {
+// put writes every step-th string at an offset.
+func (n node) put(at int, texts [][]byte, step int) {
 	for i := 0; i < len(texts); i += step {
 		at += listpack.Of(texts[i]).Put(n[at:])
 	}
-	return at
 }
 
 // startNode closes the newest node, and starts an empty one with an entry's ID and field names.
@@ -160,10 +172,14 @@ func (s Stream) growNewest(size int) node {
 
 // moveOut moves the node in the tail to a block of some size. The tail keeps its room for the next.
 func (s Stream) moveOut(size int) {
-	n := s.tailNode()
+	s.addNode(s.tailNode(), size)
+	s.header().inTail = false
+}
+
+// addNode puts a copy of a node in the index, in a block of some size.
+func (s Stream) addNode(n node, size int) {
 	base, ref := n.header().base, s.store().copyOf(n[:n.end()], size)
 	s.nodes().insert(key{id: base}, base.Ms, base.Seq, uint64(ref))
-	s.header().inTail = false
 }
 
 // resizeNode moves the node that an item leads to into a block of another size.

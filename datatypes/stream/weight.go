@@ -27,8 +27,12 @@ const emptyWeight = listpack.EmptyWeight + 2
 
 // full reports whether an entry with so many bytes of text must start a new node.
 func (h *nodeHeader) full(text int, limits NodeLimits) bool {
-	counters := listpack.IntWeight(int64(h.live)) + listpack.IntWeight(int64(h.added-h.live))
-	return int(h.weight)+counters+text >= limits.maxBytes() || limits.Entries > 0 && int(h.added) >= limits.Entries
+	return int(h.weight)+h.countersWeight()+text >= limits.maxBytes() || limits.Entries > 0 && int(h.added) >= limits.Entries
+}
+
+// countersWeight is for the numbers of living and deleted entries, which a node's weight leaves out.
+func (h *nodeHeader) countersWeight() int {
+	return listpack.IntWeight(int64(h.live)) + listpack.IntWeight(int64(h.added-h.live))
 }
 
 // frameWeight returns the weight of an entry apart from its fields: its flags, its distance from

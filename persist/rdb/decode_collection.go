@@ -9,37 +9,30 @@ import (
 	"miniredisd/datatypes/list"
 	"miniredisd/datatypes/listpack"
 	"miniredisd/datatypes/set"
+	"miniredisd/datatypes/stream"
 	"miniredisd/datatypes/zset"
 	"miniredisd/internal/number"
 )
 
-// A batch is elements on their way into a hash, a set or a sorted set. A collection that may be
-// small comes in one batch, and is laid out in one step. A large one comes in many, and the
-// buckets for each are prefetched together.
+// A batch is what is on its way into a collection. One that may be small comes in one batch, and
+// is laid out in one step. A large one comes in many, and the buckets for each are prefetched
+// together.
 type batch struct {
-	elements  []listpack.Element
-	text      []byte // what they refer to, if it had to be copied
-	longest   int
+	listpack.Batch
 	scores    []float64
 	deadlines []int64
 
-	zsets zset.Loader
+	zsets   zset.Loader
+	streams stream.Loader
 }
 
 func (b *batch) reset() {
-	b.elements, b.text, b.scores, b.deadlines, b.longest = b.elements[:0], b.text[:0], b.scores[:0], b.deadlines[:0], 0
+	b.Reset()
+	b.scores, b.deadlines = b.scores[:0], b.deadlines[:0]
 }
 
 // gather reads a string into the batch.
-func (d *decoder) gather() {
-	b, e := &d.batch, d.raw()
-	if _, isInt := e.Int(); !isInt {
-		start := len(b.text)
-		b.text = append(b.text, e.Text(nil)...)
-		e, b.longest = listpack.Of(b.text[start:]), max(b.longest, len(b.text)-start)
-	}
-	b.elements = append(b.elements, e)
-}
+func (d *decoder) gather() { d.batch.Add(d.raw()) }
 
 // inBatches reads a count and that many records, and has them loaded. A batch ends early only once
 // it is plain that the collection is past the limits.
@@ -51,7 +44,7 @@ func (d *decoder) inBatches(limits datatypes.PackLimits, read func(), load func(
 		for n := 1; left > 0; n++ {
 			read()
 			left--
-			if n >= enoughRecords && total > limits.Entries || len(b.text) >= enoughText && int64(b.longest) > limits.Value {
+			if n >= enoughRecords && total > limits.Entries || b.Size() >= enoughText && int64(b.Longest()) > limits.Value {
 				break
 			}
 		}
@@ -59,21 +52,14 @@ func (d *decoder) inBatches(limits datatypes.PackLimits, read func(), load func(
 	}
 }
 
-// unpack reads the compact layout that goes with a type, which has so many elements to a record.
-func (d *decoder) unpack(t byte, stride int) (elements []listpack.Element) {
-	switch t {
-	case typeHashZipmap:
-		elements = d.zipmap()
-	case typeSetIntset:
-		elements = d.intset()
-	case typeListZiplist, typeListZiplists, typeHashZiplist, typeZSetZiplist:
-		elements = d.ziplist()
-	default:
-		elements = d.listpack()
-	}
-	d.require(len(elements)%stride == 0, "a container's last record is incomplete")
+// unpack reads the compact layout that goes with a type into the batch.
+func (d *decoder) unpack(t byte) *listpack.Batch {
 	d.batch.reset()
-	return elements
+	c := d.open(t)
+	for c.more() {
+		d.batch.Add(c.next())
+	}
+	return &d.batch.Batch
 }
 
 func (d *decoder) list(t byte) {
@@ -83,13 +69,13 @@ func (d *decoder) list(t byte) {
 	switch t {
 	case typeList:
 		const severalNodes = 128 << 10
-		for left := d.count(); left > 0; l.Load(d.batch.elements, limits) {
-			for d.batch.reset(); left > 0 && len(d.batch.text)+len(d.batch.elements)*4 < severalNodes; left-- {
+		for left := d.count(); left > 0; l.Load(&d.batch.Batch, limits) {
+			for d.batch.reset(); left > 0 && d.batch.Size() < severalNodes; left-- {
 				d.gather()
 			}
 		}
 	case typeListZiplist:
-		l.Load(d.unpack(t, 1), limits)
+		l.Load(d.unpack(t), limits)
 	default:
 		for range d.count() {
 			kind := uint64(packedNode)
@@ -101,7 +87,7 @@ func (d *decoder) list(t byte) {
 				continue
 			}
 			d.require(kind == packedNode, "a list's node is of an unknown kind")
-			l.Load(d.unpack(t, 1), limits)
+			l.Load(d.unpack(t), limits)
 		}
 	}
 }
@@ -111,16 +97,23 @@ func (d *decoder) set(t byte) {
 		Integers: d.limits.SetMaxIntsetEntries,
 		Pack:     datatypes.PackLimits{Entries: d.limits.SetMaxListpackEntries, Value: int64(d.limits.SetMaxListpackValue)},
 	}
-	load := func(members []listpack.Element, total int) {
-		d.require(total == 0 || set.Of(d.entry.Value()).Load(members, total, limits), "a set has a member twice")
+	b, s := &d.batch, set.Of(d.entry.Value())
+	load := func(total int) { d.require(total == 0 || s.Load(&b.Batch, total, limits), "a set has a member twice") }
+	switch t {
+	case typeSet:
+		either := datatypes.PackLimits{Entries: max(limits.Integers, limits.Pack.Entries), Value: limits.Pack.Value}
+		d.inBatches(either, d.gather, load)
+	case typeSetIntset:
+		if integers := d.intset(); !s.LoadIntegers(integers, limits) {
+			b.reset()
+			for _, n := range integers {
+				b.Add(listpack.Int(n))
+			}
+			load(b.Len())
+		}
+	default:
+		load(d.unpack(t).Len())
 	}
-	if t != typeSet {
-		members := d.unpack(t, 1)
-		load(members, len(members))
-		return
-	}
-	either := datatypes.PackLimits{Entries: max(limits.Integers, limits.Pack.Entries), Value: limits.Pack.Value}
-	d.inBatches(either, d.gather, func(total int) { load(d.batch.elements, total) })
 }
 
 func (d *decoder) zset(t byte) {
@@ -128,7 +121,7 @@ func (d *decoder) zset(t byte) {
 	limits := datatypes.PackLimits{Entries: d.limits.ZSetMaxListpackEntries, Value: d.limits.ZSetMaxListpackValue}
 	load := func(total int) {
 		d.require(!slices.ContainsFunc(b.scores, math.IsNaN), "a score is not a number")
-		d.require(b.zsets.Load(zset.Of(d.entry.Value()), b.elements, b.scores, total, limits), "a sorted set has a member twice")
+		d.require(b.zsets.Load(zset.Of(d.entry.Value()), &b.Batch, b.scores, total, limits), "a sorted set has a member twice")
 	}
 	switch t {
 	case typeZSet:
@@ -136,8 +129,11 @@ func (d *decoder) zset(t byte) {
 	case typeZSetText:
 		d.inBatches(limits, func() { d.gather(); b.scores = append(b.scores, d.textScore()) }, load)
 	default:
-		for pair := range slices.Chunk(d.unpack(t, 2), 2) {
-			b.elements, b.scores = append(b.elements, pair[0]), append(b.scores, scoreOf(pair[1]))
+		b.reset()
+		c := d.open(t)
+		for c.more() {
+			b.Add(c.next())
+			b.scores = append(b.scores, scoreOf(c.next()))
 		}
 		load(len(b.scores))
 		d.require(slices.IsSorted(b.scores), "a sorted set is out of order")
@@ -151,7 +147,7 @@ func (d *decoder) textScore() float64 {
 	if n >= firstMark {
 		return [...]float64{math.NaN(), math.Inf(1), math.Inf(-1)}[n-firstMark]
 	}
-	return scoreOf(listpack.Of(d.bytes(n)))
+	return scoreOf(listpack.Bytes(d.bytes(n)))
 }
 
 // scoreOf returns the number that an element spells, or NaN.
@@ -171,40 +167,39 @@ const maxFieldDeadline = 1<<48 - 1
 func (d *decoder) hash(t byte) {
 	b, h := &d.batch, hash.Of(d.entry.Value())
 	limits := datatypes.PackLimits{Entries: d.limits.HashMaxListpackEntries, Value: d.limits.HashMaxListpackValue}
-	load := func(pairs []listpack.Element, total int) {
-		d.require(h.Load(pairs, b.deadlines, total, limits), "a hash has a field twice")
-	}
-	loadBatch := func(total int) { load(b.elements, total) }
+	load := func(total int) { d.require(h.Load(&b.Batch, b.deadlines, total, limits), "a hash has a field twice") }
 	pair := func() { d.gather(); d.gather() }
 
 	switch t {
 	case typeHash:
-		d.inBatches(limits, pair, loadBatch)
+		d.inBatches(limits, pair, load)
 	case typeHashValkey:
 		d.inBatches(limits, func() {
 			pair()
 			wall := d.time()
 			d.fieldDeadline(min(wall, maxFieldDeadline), wall != -1)
-		}, loadBatch)
+		}, load)
 	case typeHashDeadlines:
 		earliest := d.time()
 		d.inBatches(limits, func() {
 			after := d.count()
 			d.fieldDeadline(earliest+int64(after)-1, after != 0)
 			pair()
-		}, loadBatch)
+		}, load)
 	case typeHashListpackTimed:
 		d.time() // The earliest deadline, which the fields give anyway.
-		for triple := range slices.Chunk(d.unpack(t, 3), 3) {
-			wall, isInt := triple[2].Int()
-			d.require(isInt, "a field's deadline is not a number")
+		b.reset()
+		c := d.open(t)
+		for c.more() {
+			b.Add(c.next())
+			b.Add(c.next())
+			wall := c.int()
 			d.fieldDeadline(wall, wall != 0)
-			b.elements = append(b.elements, triple[:2]...)
 		}
-		loadBatch(len(b.deadlines))
+		load(len(b.deadlines))
 	default:
-		pairs := d.unpack(t, 2)
-		load(pairs, len(pairs)/2)
+		d.require(d.unpack(t).Len()%2 == 0, "a hash's last pair is incomplete")
+		load(b.Len() / 2)
 	}
 }
 

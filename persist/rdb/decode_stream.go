@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strconv"
 
 	"miniredisd/datatypes/listpack"
 	"miniredisd/datatypes/stream"
@@ -13,10 +12,10 @@ import (
 
 func (d *decoder) stream(t byte) {
 	s := stream.Of(d.entry.Value())
-	for range d.count() {
+	for left := d.count(); left > 0; left-- {
 		base := d.string()
 		d.require(len(base) == rawIDSize, "a stream's node has a malformed ID")
-		d.streamNode(s, idOf(base))
+		d.streamNode(s, t, idOf(base), left == 1)
 	}
 	d.require(d.count() == s.Len(), "a stream's length is wrong")
 
@@ -44,91 +43,64 @@ func idOf(raw []byte) stream.ID {
 func (d *decoder) id() stream.ID    { return stream.ID{Ms: d.length(), Seq: d.length()} }
 func (d *decoder) rawID() stream.ID { return idOf(d.bytes(rawIDSize)) }
 
-// A nodeReader takes elements from the front of a stream's node.
-type nodeReader struct {
-	s    *source
-	rest []listpack.Element
-}
-
-func (r *nodeReader) take(n int64) []listpack.Element {
-	r.s.require(0 <= n && n <= int64(len(r.rest)), "a stream's node is cut short")
-	taken := r.rest[:n]
-	r.rest = r.rest[n:]
-	return taken
-}
-
-func (r *nodeReader) int() int64 {
-	n, ok := r.take(1)[0].Int()
-	r.s.require(ok, "a stream's node has text in place of a number")
-	return n
-}
-
-// streamFields is the names and values of one entry, as text.
-type streamFields struct {
-	texts  [][]byte
-	digits []byte
-}
-
-func (f *streamFields) add(e listpack.Element) {
-	n, isInt := e.Int()
-	if !isInt {
-		f.texts = append(f.texts, e.Text(nil))
-		return
-	}
-	start := len(f.digits)
-	f.digits = strconv.AppendInt(f.digits, n, 10)
-	f.texts = append(f.texts, f.digits[start:])
-}
-
 // streamNode reads a node into a node of our own, so that approximate trimming cuts where it would
 // have. See encode_stream.go for the layout.
-func (d *decoder) streamNode(s stream.Stream, base stream.ID) {
-	r := nodeReader{&d.source, d.listpack()}
+func (d *decoder) streamNode(s stream.Stream, t byte, base stream.ID, last bool) {
+	b, c := &d.batch, d.open(t)
+	size := listpack.EmptyWeight + len(c.body)
+	d.require(size <= math.MaxInt32, "a stream's entries are too large")
+	living, deleted := c.int(), c.int()
+	b.Reset()
+	for range c.elements(1) {
+		b.AddAsIs(listpack.Bytes(c.next().Text(&d.digits)))
+	}
+	d.require(c.int() == 0, "a stream's node has more names than it says")
+	b.streams.Start(&b.Batch)
+
 	// Entries share the node's names, so a small node could stand for a vast amount of text.
 	const maxSharing = 256
-	budget := 0
-	for _, e := range r.rest {
-		budget += maxSharing * (e.Size() + 1)
-	}
-
-	living, deleted := r.int(), r.int()
-	names := r.take(r.int())
-	d.require(r.int() == 0, "a stream's node has more names than it says")
-	limits := stream.NodeLimits{Entries: 1}
-	for len(r.rest) > 0 {
-		id, flags := d.streamEntry(&r, base, names)
+	names, namesSize, budget := b.Len(), b.Size(), maxSharing*size
+	previous, foundLiving, foundDeleted := s.History().LastID, 0, 0
+	for c.more() {
+		id, flags := d.streamEntry(&c, base, names)
 		if flags&entryDeleted != 0 {
-			deleted--
+			foundDeleted++
 			continue
 		}
-		size := stream.TextSize(d.fields.texts)
-		budget -= size
-		d.require(size <= stream.MaxEntryBytes && budget >= 0, "a stream's entries are too large")
-		d.require(s.History().LastID.Less(id) && !id.Less(base), "a stream's entries are out of order")
-		s.Add(id, d.fields.texts, limits)
-		living, limits = living-1, stream.NodeLimits{}
+		ownNames := flags&entrySameNames == 0
+		if !ownNames {
+			budget -= namesSize
+		}
+		d.require(budget >= 0, "a stream's entries are too large")
+		d.require(previous.Less(id) && !id.Less(base), "a stream's entries are out of order")
+		b.streams.Add(id, &b.Batch, ownNames)
+		previous, foundLiving = id, foundLiving+1
 	}
-	d.require(living == 0 && deleted == 0, "a stream's node counts its entries wrongly")
+	d.require(living == int64(foundLiving) && deleted == int64(foundDeleted), "a stream's node counts its entries wrongly")
+	b.streams.Finish(s, size, foundDeleted, last)
 }
 
-// streamEntry reads an entry, and leaves its fields in d.fields.
-func (d *decoder) streamEntry(r *nodeReader, base stream.ID, names []listpack.Element) (id stream.ID, flags int64) {
-	f, before := &d.fields, len(r.rest)
-	f.texts, f.digits = f.texts[:0], f.digits[:0]
-	flags, id = r.int(), stream.ID{Ms: base.Ms + uint64(r.int()), Seq: base.Seq + uint64(r.int())}
-	if flags&entrySameNames != 0 {
-		for i, value := range r.take(int64(len(names))) {
-			f.add(names[i])
-			f.add(value)
-		}
-	} else {
-		for _, e := range r.take(2 * min(max(r.int(), 0), math.MaxInt32)) {
-			f.add(e)
-		}
+// streamEntry reads an entry of a node that has so many names, and leaves its elements in the batch.
+func (d *decoder) streamEntry(c *container, base stream.ID, names int) (id stream.ID, flags int64) {
+	before, elements := c.taken, names
+	flags, id = c.int(), stream.ID{Ms: base.Ms + uint64(c.int()), Seq: base.Seq + uint64(c.int())}
+	if flags&entrySameNames == 0 {
+		elements = c.elements(2)
 	}
-	used := int64(before - len(r.rest))
-	d.require(len(f.texts) > 0 && r.int() == used, "a stream's entry is malformed")
+	d.batch.Reset()
+	for range elements {
+		d.batch.Add(c.next())
+	}
+	used := int64(c.taken - before)
+	d.require(elements > 0 && c.int() == used, "a stream's entry is malformed")
 	return id, flags
+}
+
+// elements takes a count of fields, and returns how many elements they are, at so many each.
+func (c *container) elements(each int) int {
+	fields := c.int()
+	c.s.require(0 <= fields && fields <= int64(len(c.body)), "a stream's node is cut short")
+	return each * int(fields)
 }
 
 func (d *decoder) group(s stream.Stream, t byte) {

@@ -3,6 +3,7 @@ package rdb
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"miniredisd/datatypes/listpack"
 	"miniredisd/internal/clock"
@@ -21,8 +22,8 @@ type decoder struct {
 
 	entry    *object.Object // the one being built, if it exists
 	unpacked []listpack.Element
+	integers []int64
 	batch    batch
-	fields   streamFields
 }
 
 // ErrFooter means that a payload is not from DUMP, has been altered, or is from too new a server.
@@ -35,7 +36,7 @@ func Restore(o *object.Object, payload []byte, ks *keyspace.Keyspace, settings *
 	if len(payload) < footerSize {
 		return ErrFooter
 	}
-	body, footer := payload[:len(payload)-footerSize], payload[len(payload)-footerSize:]
+	body, footer := slices.Clip(payload[:len(payload)-footerSize]), payload[len(payload)-footerSize:]
 	version, crc := int(binary.LittleEndian.Uint16(footer)), binary.LittleEndian.Uint64(footer[2:])
 	if version > newestVersion && version != valkeyVersion || crc != 0 && crc != checksum(0, payload[:len(body)+2]) {
 		return ErrFooter

@@ -69,9 +69,14 @@ func (s *source) failf(format string, args ...any) {
 	panic(&Error{Offset: s.offset(), Cause: fmt.Errorf(format, args...)})
 }
 
+// fail is kept out of require so that the compiler can inline that.
+//
+//go:noinline
+func (s *source) fail(fault string) { s.failf("%s", fault) }
+
 func (s *source) require(ok bool, fault string) {
 	if !ok {
-		s.failf("%s", fault)
+		s.fail(fault)
 	}
 }
 
@@ -164,10 +169,12 @@ func (s *source) countFrom(first byte) int {
 
 // raw reads a string, leaving it a number if it is stored as one.
 func (s *source) raw() listpack.Element {
+	if b := s.window[s.at:]; len(b) > length14 && b[0] < length14 { // Most are short, and need no call.
+		s.at += 1 + int(b[0])
+		return listpack.Bytes(b[1 : 1+b[0]])
+	}
 	first := s.byte()
 	switch {
-	case first < length14:
-		return listpack.Bytes(s.bytes(int(first)))
 	case first < stringInt8 || first > stringCompressed:
 		return listpack.Bytes(s.bytes(s.countFrom(first)))
 	case first < stringCompressed:
@@ -190,6 +197,10 @@ func (s *source) compressed() []byte {
 
 // signed returns the little-endian integer in one to eight bytes.
 func signed(b []byte) int64 {
+	if cap(b) >= 8 { // Reading too much is quicker than a loop.
+		excess := (64 - 8*len(b)) & 63
+		return int64(binary.LittleEndian.Uint64(b[:8])) << excess >> excess
+	}
 	n := int64(int8(b[len(b)-1]))
 	for i := len(b) - 2; i >= 0; i-- {
 		n = n<<8 | int64(b[i])
