@@ -16,6 +16,7 @@ import (
 	"miniredisd/internal/commands/hlls"
 	"miniredisd/internal/commands/keys"
 	"miniredisd/internal/commands/lists"
+	"miniredisd/internal/commands/messaging"
 	"miniredisd/internal/commands/saving"
 	"miniredisd/internal/commands/scripting"
 	"miniredisd/internal/commands/sets"
@@ -49,6 +50,7 @@ var table = sync.OnceValue(func() *engine.Table {
 		dumping.Family(),
 		debug.Family(),
 		transactions.Family(),
+		messaging.Family(),
 		scripting.Family(),
 		connection.Family(),
 		admin.Family(),

@@ -134,6 +134,9 @@ func (c *Ctx) retry(w *waiter) {
 	}
 	c.Client, c.Reply, c.args = w.client, &w.client.reply, w.args
 	if !errors.Is(c.call(w.command), errBlocked) {
+		if w.client.Has(Tracking) {
+			c.trackReads(w.command, w.args)
+		}
 		c.Engine.release(w)
 	}
 }

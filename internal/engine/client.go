@@ -33,6 +33,8 @@ type Client struct {
 	DB int
 	// What the client has said about itself.
 	Name, LibraryName, LibraryVersion string
+	// Tracking is zero unless the client is in that state.
+	Tracking TrackingOptions
 
 	engine  *Engine
 	parser  resp.Parser
@@ -110,12 +112,17 @@ func (c *Client) outcome(consumed int) Outcome {
 // Clients returns the number of clients.
 func (c *Ctx) Clients() int { return len(c.Engine.clients) }
 
+// ClientByID returns a client, or nil if none has that ID.
+func (c *Ctx) ClientByID(id int64) *Client { return c.Engine.clients[id] }
+
 // Announced returns the least size that the request now arriving claims to have.
 func (c *Client) Announced() int64 { return c.parser.Announced() }
 
 // Reset returns the client to the state of a new connection.
 func (c *Client) Reset() {
 	c.DiscardTransaction()
+	c.unsubscribeAll()
+	c.StopTracking()
 	c.DB, c.Name, c.reply.RESP3 = 0, "", false
 }
 

@@ -81,5 +81,6 @@ func (c *Ctx) Swap(i, j int) {
 
 func (c *Ctx) dbChanged(db int) {
 	c.Engine.waiters.DBChanged(db)
+	c.invalidateAll()
 	c.followUp = true
 }

@@ -35,6 +35,7 @@ import (
 	"miniredisd/internal/config"
 	"miniredisd/internal/hashtable"
 	"miniredisd/internal/keyspace"
+	"miniredisd/internal/pubsub"
 	"miniredisd/internal/watch"
 )
 
@@ -83,6 +84,10 @@ type Engine struct {
 	running      *Client // whose batch is running, if any
 	observers    []Observer
 	watches      watch.Table
+	hub          pubsub.Hub[*Client]
+	subscribers  int
+	tracking     trackingState
+	notifying    notifying
 	waiters      blocking.Queues[*waiter]
 	lossWaiters  int // how many of them have OnLoss
 	background   background
@@ -130,7 +135,9 @@ func (e *Engine) Config() *config.Config { return e.config.Load() }
 // SetConfig replaces the settings. Once the engine is in use, the caller holds the lock.
 func (e *Engine) SetConfig(c config.Config) {
 	e.configureEviction(e.config.Swap(&c))
+	e.configureNotifications()
 	e.updateGate()
+	e.ctx.followUp = true // The tracking table may have to shrink.
 }
 
 // Observe adds an observer of changes.

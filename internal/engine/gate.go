@@ -67,7 +67,8 @@ func (c *Ctx) executeGated(command *Command) (putOff bool) {
 	}
 	_ = c.call(command) // The client has the error.
 	if client.Has(Tracking) {
-		c.endTrackedRequest(command)
+		c.trackReads(command, c.args)
+		client.endCaching(command)
 	}
 	return false
 }
@@ -112,4 +113,5 @@ func (c *Ctx) reject(command *Command, err error) {
 		c.Engine.Stats.Of(command).Rejected++
 	}
 	c.fail(c.spoilTransaction(command, err))
+	c.Client.endCaching(nil)
 }

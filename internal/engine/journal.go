@@ -121,6 +121,7 @@ func (k *Key) recordExpiry() {
 // must follow.
 func (k *Key) FieldExpiring(field []byte) {
 	c := k.ctx
+	k.NoteField(field)
 	if c.journal == nil {
 		return
 	}

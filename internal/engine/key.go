@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"miniredisd/internal/config"
 	"miniredisd/internal/invariants"
 	"miniredisd/internal/keyspace"
 	"miniredisd/object"
@@ -24,7 +25,8 @@ type Key struct {
 	ctx *Ctx
 
 	wanted      object.Type // what OrCreate makes
-	provisional bool        // made by OrCreate, and not committed yet
+	was         keyState
+	provisional bool // made by OrCreate, and not committed yet
 }
 
 // Commit carries out everything that follows from a change to the key.
@@ -78,12 +80,24 @@ func (k *Key) notify(event Event) {
 	if e.watches.Keys() > 0 {
 		e.watches.Changed(k.DB().Index(), k.Name())
 	}
+	if !e.tracking.Idle() {
+		k.ctx.invalidate(k.Name(), k.ctx.author(event))
+	}
+	if e.notifying.events != 0 {
+		k.announce(event)
+	}
 	for _, o := range e.observers {
 		o.KeyChanged(k.DB().Index(), k.Name(), event)
 	}
 }
 
-func (*Key) noteState() {}
+// author returns the client that an event is the doing of, if any.
+func (c *Ctx) author(event Event) *Client {
+	if event == "expired" || event == "hexpired" || event == "evicted" || c.Engine.running == nil {
+		return nil
+	}
+	return c.Client
+}
 
 // Expect returns ErrWrongType if the key exists with another type.
 func (k *Key) Expect(t object.Type) error {
@@ -109,6 +123,7 @@ func (k *Key) ReadString() (text []byte, found bool, err error) {
 func (k *Key) CountRead() (found bool) {
 	if !k.Exists() {
 		k.ctx.Engine.Stats.Misses++
+		k.publish("keymiss", config.MissEvents)
 		return false
 	}
 	k.ctx.Engine.Stats.Hits++
@@ -206,6 +221,7 @@ func (k *Key) CopyFrom(source *object.Object, event Event) {
 // MoveFrom replaces the key with another, which ceases to exist.
 func (k *Key) MoveFrom(source *Key, sourceEvent, event Event) {
 	k.Key.MoveFrom(&source.Key)
+	k.publish("new", config.NewKeyEvents)
 	source.CommitPart(sourceEvent)
 	k.Commit(event)
 }

@@ -37,6 +37,9 @@ func (c *Ctx) Call(command *Command, args [][]byte) error {
 	outerCommand, outerArgs := c.Command, c.args
 	c.args = args
 	err := c.call(command)
+	if c.Client.Has(Tracking) {
+		c.trackReads(command, args)
+	}
 	c.Command, c.args, c.wrote = outerCommand, outerArgs, false
 	c.Engine.Stats.time(outerCommand)
 	return err

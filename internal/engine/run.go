@@ -83,10 +83,13 @@ func (c *Ctx) afterRequest() {
 	if c.Engine.busy.reply == nil && c.Engine.waiters.AnyReady() {
 		c.serveWaiters()
 	}
+	if len(c.Engine.tracking.clients) > 0 {
+		c.followUpTracking()
+	}
 	if client := c.Engine.running; client != nil {
 		client.collectMail()
 	}
-	c.followUp = false
+	c.followUp = c.tracksTooMuch()
 }
 
 // call runs a handler, and returns the error that it replied with, if any, or errBlocked.

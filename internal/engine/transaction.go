@@ -117,8 +117,7 @@ func (c *Ctx) Watching() (clients, keys int) {
 
 func (c *Ctx) watchedKeyChanged() bool {
 	w := &c.Client.watcher
-	for i := 0; i < w.Len() && !w.Changed(); i++ {
-		db, name := w.Key(i)
+	for db, name := range c.Engine.watches.Of(w) {
 		c.Peek(c.Engine.Keyspace.DB(db), name) // Expiring is a change.
 		c.CloseKeys()
 	}

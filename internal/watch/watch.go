@@ -4,102 +4,93 @@
 // WATCH is optimistic locking. It holds nothing up, and whoever loses a race tries again.
 package watch
 
-// A Watcher is one client's watches. The zero Watcher has none. It must not be copied once in use.
-type Watcher struct {
-	keys    []*key
-	changed bool
-}
+import (
+	"encoding/binary"
+	"iter"
 
-type key struct {
-	db       int
-	name     []byte
-	watchers map[*Watcher]struct{}
-	// Every watcher has been marked. Further changes then cost nothing, however many there are.
-	marked bool
-}
+	"miniredisd/internal/roster"
+)
+
+// A Watcher is one client's side of its watches. The zero Watcher has none.
+type Watcher struct{ watching, changed bool }
 
 // Changed reports whether any of the keys has changed since it was added.
 func (w *Watcher) Changed() bool { return w.changed }
 
-// Len returns the number of keys.
-func (w *Watcher) Len() int { return len(w.keys) }
-
-// Key returns the ith key.
-func (w *Watcher) Key(i int) (db int, name []byte) { return w.keys[i].db, w.keys[i].name }
-
 // A Table finds the watchers of a key. The zero Table is empty.
 type Table struct {
-	byDB           map[int]map[string]*key
-	keys, watchers int
+	roster roster.Roster[*Watcher] // a list's name is a database's number and then a key
+	name   []byte
+}
+
+const dbSize = 4
+
+func (t *Table) join(db int, key []byte) []byte {
+	const maxKept = 64 << 10
+	name := append(binary.LittleEndian.AppendUint32(t.name[:0], uint32(db)), key...)
+	if len(name) <= maxKept {
+		t.name = name
+	}
+	return name
+}
+
+func split(name []byte) (db int, key []byte) {
+	return int(binary.LittleEndian.Uint32(name)), name[dbSize:]
 }
 
 // Keys returns the number of keys that are watched.
-func (t *Table) Keys() int { return t.keys }
+func (t *Table) Keys() int { return len(t.roster.Lists()) }
 
 // Watchers returns the number of watchers that have keys.
-func (t *Table) Watchers() int { return t.watchers }
+func (t *Table) Watchers() int { return t.roster.Members() }
 
 // Add watches a key.
-func (t *Table) Add(w *Watcher, db int, name []byte) {
-	if t.byDB == nil {
-		t.byDB = map[int]map[string]*key{}
+func (t *Table) Add(w *Watcher, db int, key []byte) {
+	if !w.changed { // Otherwise the outcome is settled.
+		w.watching = true
+		t.roster.Add(w, t.join(db, key))
 	}
-	if t.byDB[db] == nil {
-		t.byDB[db] = map[string]*key{}
+}
+
+// Of yields the databases and keys of a watcher. The table may change meanwhile.
+func (t *Table) Of(w *Watcher) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		if !w.watching {
+			return
+		}
+		for _, name := range t.roster.Names(w) {
+			if !yield(split(name)) {
+				return
+			}
+		}
 	}
-	k := t.byDB[db][string(name)]
-	if k == nil {
-		k = &key{db: db, name: append([]byte{}, name...), watchers: map[*Watcher]struct{}{}}
-		t.byDB[db][string(name)] = k
-		t.keys++
-	}
-	if _, already := k.watchers[w]; already {
-		return
-	}
-	if len(w.keys) == 0 {
-		t.watchers++
-	}
-	k.watchers[w], k.marked = struct{}{}, false
-	w.keys = append(w.keys, k)
 }
 
 // Clear makes a watcher as new.
 func (t *Table) Clear(w *Watcher) {
-	if len(w.keys) == 0 {
-		return
+	if w.watching {
+		t.roster.RemoveAll(w)
 	}
-	for _, k := range w.keys {
-		if delete(k.watchers, w); len(k.watchers) == 0 {
-			delete(t.byDB[k.db], string(k.name))
-			t.keys--
-		}
-	}
-	t.watchers--
 	*w = Watcher{}
 }
 
-// Changed marks the watchers of a key.
-func (t *Table) Changed(db int, name []byte) {
-	if k := t.byDB[db][string(name)]; k != nil {
-		k.mark()
-	}
+// Changed marks the watchers of a key. They need watch no longer, so later changes cost nothing.
+func (t *Table) Changed(db int, key []byte) {
+	t.roster.Drain(t.join(db, key), func(w *Watcher) {
+		t.Clear(w)
+		w.changed = true
+	})
 }
 
 // ChangedIf marks the watchers of each key of a database that passes a test.
-func (t *Table) ChangedIf(db int, passes func(name []byte) bool) {
-	for _, k := range t.byDB[db] {
-		if !k.marked && passes(k.name) {
-			k.mark()
+func (t *Table) ChangedIf(db int, passes func(key []byte) bool) {
+	var changed [][]byte
+	for _, list := range t.roster.Lists() {
+		if in, key := split(list.Name); in == db && passes(key) {
+			changed = append(changed, key)
 		}
 	}
-}
-
-func (k *key) mark() {
-	if k.marked {
-		return
-	}
-	k.marked = true
-	for w := range k.watchers {
-		w.changed = true
+	for _, key := range changed {
+		t.Changed(db, key)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"miniredisd/internal/engine"
 	"miniredisd/internal/process"
+	"miniredisd/internal/pubsub"
 	"miniredisd/internal/spec"
 	"miniredisd/internal/version"
 )
@@ -89,6 +90,9 @@ func clientsInfo(c *engine.Ctx, r *report) {
 	r.int("maxclients", c.Engine.Config().MaxClients)
 	clients, keys, keysOnLoss := c.Waiting()
 	r.int("blocked_clients", clients)
+	trackers, _, _ := c.Tracked()
+	r.int("tracking_clients", trackers)
+	r.int("pubsub_clients", c.Subscribers())
 	watchers, watched := c.Watching()
 	r.int("watching_clients", watchers)
 	r.int("total_watched_keys", watched)
@@ -120,6 +124,13 @@ func statsInfo(c *engine.Ctx, r *report) {
 	compactionStats(c, r)
 	r.int64("keyspace_hits", s.Hits)
 	r.int64("keyspace_misses", s.Misses)
+	r.int("pubsub_channels", len(c.Subscriptions(pubsub.Channel).Lists()))
+	r.int("pubsub_patterns", len(c.Subscriptions(pubsub.Pattern).Lists()))
+	r.int("pubsubshard_channels", len(c.Subscriptions(pubsub.Shard).Lists()))
+	_, keys, prefixes := c.Tracked()
+	r.int("tracking_total_keys", len(keys.Lists()))
+	r.int("tracking_total_items", keys.Entries())
+	r.int("tracking_total_prefixes", len(prefixes.Lists()))
 	r.int64("total_error_replies", s.ErrorReplies)
 	r.int64("client_query_buffer_limit_disconnections", s.Traffic.InputLimitHit.Load())
 	r.int64("client_output_buffer_limit_disconnections", s.Traffic.OutputLimitHit.Load())

@@ -1,6 +1,8 @@
 package connection
 
 import (
+	"bytes"
+
 	"miniredisd/internal/commands/args"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
@@ -36,13 +38,17 @@ func basicCommands() []engine.Command {
 }
 
 func ping(c *engine.Ctx) error {
-	switch c.Argc() {
-	case 1:
-		return c.Reply.Status("PONG")
-	case 2:
+	switch {
+	case c.Argc() > 2:
+		return c.Command.ArityError()
+	case c.Client.Has(engine.Subscribed) && !c.Reply.RESP3 && !c.Nested(): // It must look like a message.
+		c.Reply.Array(2)
+		c.Reply.BulkString("pong")
+		return c.Reply.Bulk(bytes.Join(c.Args(1), nil))
+	case c.Argc() == 2:
 		return c.Reply.Bulk(c.Arg(1))
 	}
-	return c.Command.ArityError()
+	return c.Reply.Status("PONG")
 }
 
 func selectDB(c *engine.Ctx) error {

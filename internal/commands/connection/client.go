@@ -8,36 +8,36 @@ import (
 	"miniredisd/internal/spec"
 )
 
-const clientNames = "Client names"
+const (
+	clientNames = "Client names"
+	clientFlags = spec.NoScript | spec.Loading | spec.Stale
+)
 
 func clientCommands() []engine.Command {
-	const (
-		flags    = spec.NoScript | spec.Loading | spec.Stale
-		allNodes = "request_policy:all_nodes response_policy:all_succeeded"
-	)
+	const allNodes = "request_policy:all_nodes response_policy:all_succeeded"
 	return []engine.Command{{
 		Name: "client", Since: "2.4.0", Summary: "Manages connections.", Arity: -2,
-		Subcommands: []engine.Command{{
+		Subcommands: append([]engine.Command{{
 			Name: "id", Since: "5.0.0",
 			Summary: "Gives this connection's number, which is never reused.",
-			Arity:   2, Flags: flags,
+			Arity:   2, Flags: clientFlags,
 			Run: func(c *engine.Ctx) error { return c.Reply.Int64(c.Client.ID) },
 		}, {
 			Name: "getname", Since: "2.6.9",
 			Summary: "Gives this connection's name.",
-			Arity:   2, Flags: flags,
+			Arity:   2, Flags: clientFlags,
 			Run: func(c *engine.Ctx) error { return c.Reply.BulkOrNull([]byte(c.Client.Name), c.Client.Name != "") },
 		}, {
 			Name: "setname", Syntax: "connection-name", Since: "2.6.9",
 			Summary: "Names this connection.",
-			Arity:   3, Flags: flags, Tips: allNodes,
+			Arity:   3, Flags: clientFlags, Tips: allNodes,
 			Run: func(c *engine.Ctx) error { return setWord(c, &c.Client.Name, c.Arg(2), clientNames) },
 		}, {
 			Name: "setinfo", Syntax: "<LIB-NAME libname | LIB-VER libver>", Since: "7.2.0",
 			Summary: "Records which client library this connection uses.",
-			Arity:   4, Flags: flags, Tips: allNodes,
+			Arity:   4, Flags: clientFlags, Tips: allNodes,
 			Run: setInfo,
-		}, help.Subcommand("5.0.0")},
+		}, help.Subcommand("5.0.0")}, trackingSubcommands()...),
 	}}
 }
 

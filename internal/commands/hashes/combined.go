@@ -189,8 +189,12 @@ func hSetEx(c *engine.Ctx) error {
 	}
 	if o.timed {
 		e.allowDeadlines()
-		for i := 0; i < len(o.pairs) && e.hasPassed(o.deadline); i += 2 {
-			e.delete(o.pairs[i])
+		for i := 0; i < len(o.pairs); i += 2 {
+			if e.hasPassed(o.deadline) {
+				e.delete(o.pairs[i])
+			} else {
+				e.NoteField(o.pairs[i])
+			}
 		}
 		e.CommitMany(e.expiryEvent(o.deadline), 0)
 		e.logDeadline(o.pairs, fieldsAndValues, o.deadline)

@@ -64,6 +64,7 @@ func (e editor) expire(field []byte, deadline int64) (outcome int) {
 		return deleted
 	}
 	hash.Of(e.Value()).SetDeadline(field, deadline)
+	e.NoteField(field)
 	return changed
 }
 
@@ -179,6 +180,7 @@ func (e editor) persist(field []byte) (outcome int) {
 		return noDeadline
 	default:
 		hash.Of(e.Value()).SetDeadline(field, hash.Never)
+		e.NoteField(field)
 		return changed
 	}
 }

@@ -89,6 +89,7 @@ func (e editor) set(pairs [][]byte, deadline int64) (added int) {
 	h := hash.Of(e.OrCreate())
 	h.Reserve(len(pairs)/2, limits)
 	for i := 0; i < len(pairs); i += 2 {
+		e.NoteField(pairs[i])
 		if h.Set(pairs[i], pairs[i+1], deadline, limits) {
 			added++
 		}
@@ -96,7 +97,12 @@ func (e editor) set(pairs [][]byte, deadline int64) (added int) {
 	return added
 }
 
-func (e editor) delete(field []byte) bool { return e.Exists() && hash.Of(e.Value()).Delete(field) }
+func (e editor) delete(field []byte) (found bool) {
+	if found = e.Exists() && hash.Of(e.Value()).Delete(field); found {
+		e.NoteField(field)
+	}
+	return found
+}
 
 func (e editor) commitIfAny(fields int, event engine.Event) {
 	if fields > 0 {
