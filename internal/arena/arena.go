@@ -92,10 +92,16 @@ func NewOnHeap() *Arena { return newArena(heapSource{}) }
 
 // Sibling returns a new arena of the same kind.
 func (a *Arena) Sibling() *Arena {
-	if _, onHeap := a.source.(heapSource); onHeap {
+	if a.OnHeap() {
 		return NewOnHeap()
 	}
 	return New()
+}
+
+// OnHeap reports whether the pages are part of the Go heap.
+func (a *Arena) OnHeap() bool {
+	_, onHeap := a.source.(heapSource)
+	return onHeap
 }
 
 func newArena(s source) *Arena {

@@ -40,3 +40,16 @@ func pageSize(blockSize int) int {
 	}
 	return max(1, smallPageSize/blockSize) * blockSize
 }
+
+// ClassStats describe the pages of one class.
+type ClassStats struct{ BlockSize, Pages, FreeBlocks int }
+
+// Classes describes the classes that have pages, smallest first.
+func (a *Arena) Classes() (stats []ClassStats) {
+	for i, class := range a.classes {
+		if size := sizeOfClass(i); class.pages > 0 {
+			stats = append(stats, ClassStats{size, int(class.pages), int(class.room / int64(size))})
+		}
+	}
+	return stats
+}

@@ -4,20 +4,21 @@ import (
 	"time"
 
 	"miniredisd/internal/arena"
+	"miniredisd/internal/keyspace"
 	"miniredisd/object"
 )
 
 // The keyspace knows how to compact, a round at a time. This file says when, and how fast:
 //
 //   - in the background, once enough could be gained, within a share of each tick;
-//   - between commands, as fast as it takes to keep the process near maxmemory;
-//   - all at once, for MEMORY PURGE.
+//   - between commands, as fast as it takes to keep the process near maxmemory.
 //
 // Moving a block is neither a use of its key nor a change to it, so nothing is committed.
 type compaction struct {
 	round round // the running one, or else the last
 
 	due       bool          // the background should begin a round
+	asked     bool          // and should, for MEMORY PURGE, whatever the settings say
 	allowance time.Duration // how much more of this tick the background may spend
 
 	// The arena's sizes when relieve last looked.
@@ -28,6 +29,7 @@ type round struct {
 	// As they were when it began.
 	began          time.Time
 	spare, changes int64
+	asked          bool
 
 	// stuck is what it hoped to gain and did not. That is no reason for another round until there
 	// is cause to think that one would do better.
@@ -42,8 +44,8 @@ type round struct {
 
 // CompactionStats are the figures of compaction.
 type CompactionStats struct {
-	BlocksMoved, BlocksKept int64
-	Time                    time.Duration // spent in its steps
+	keyspace.Tally
+	Time time.Duration // from start to end of the rounds that are over
 }
 
 // retryAfter is how long a round that fell short puts off the next, when clients' changes may have
@@ -61,7 +63,7 @@ func (c *Ctx) tickCompaction(now time.Time) {
 	s.allowance = time.Second / time.Duration(settings.Hz) * time.Duration(settings.DefragCycleMax) / 100
 	r := &s.round
 	if e.Keyspace.Compacting() {
-		if !settings.ActiveDefrag && !r.paced {
+		if !settings.ActiveDefrag && !r.paced && !r.asked {
 			e.Keyspace.CutCompactingShort()
 			r.spare = 0
 		}
@@ -71,7 +73,7 @@ func (c *Ctx) tickCompaction(now time.Time) {
 		r.stuck = 0
 	}
 	enough := max(settings.DefragIgnoreBytes, a.Used()*int64(settings.DefragThreshold)/100)
-	s.due = settings.ActiveDefrag && r.nextCouldGain(a, enough)
+	s.due = s.asked || settings.ActiveDefrag && r.nextCouldGain(a, enough)
 }
 
 func (r *round) nextCouldGain(a *arena.Arena, enough int64) bool {
@@ -96,31 +98,29 @@ func (c *Ctx) compactInBackground(reclaiming bool) (more bool) {
 }
 
 func (c *Ctx) beginCompacting() {
-	ks, s := c.Engine.Keyspace, &c.Engine.background.compaction
-	s.round, s.due = round{began: time.Now(), spare: ks.Arena().Spare(), changes: c.Engine.Stats.Changes}, false
-	ks.BeginCompacting()
+	e := c.Engine
+	s := &e.background.compaction
+	s.round = round{began: time.Now(), spare: e.Keyspace.Arena().Spare(), changes: e.Stats.Changes, asked: s.asked}
+	s.due, s.asked = false, false
+
+	// A snapshot holds on to the large values that it is owed. The small ones it finds through
+	// their table, wherever they are.
+	e.Keyspace.BeginCompacting(func(o *object.Object) bool {
+		large := e.snapshot.running.IsLarge(o)
+		s.round.pinned = s.round.pinned || large
+		return large
+	}, &e.Stats.Compaction.Tally)
 }
 
 // compact does one step of the running round, and reports whether more is left.
 func (c *Ctx) compact() (more bool) {
-	s, stats, drain := &c.Engine.background.compaction, &c.Engine.Stats.Compaction, c.Engine.Keyspace.Drain()
-	start, moved, kept := time.Now(), drain.Moved, drain.Kept
-
-	// A snapshot holds on to the large values that it is owed. The small ones it finds through
-	// their table, wherever they are.
-	more = c.Engine.Keyspace.Compact(func(o *object.Object) bool {
-		large := c.Snapshot().IsLarge(o)
-		s.round.pinned = s.round.pinned || large
-		return large
-	})
-
-	took := time.Since(start)
-	s.allowance -= took
-	stats.Time += took
-	stats.BlocksMoved += drain.Moved - moved
-	stats.BlocksKept += drain.Kept - kept
+	e := c.Engine
+	s, drain, start := &e.background.compaction, e.Keyspace.Drain(), time.Now()
+	more = e.Keyspace.Compact()
+	s.allowance -= time.Since(start)
 	if !more {
 		s.round.stuck = max(s.round.spare-drain.Emptied(), 0)
+		e.Stats.Compaction.Time += time.Since(s.round.began)
 	}
 	return more
 }
@@ -175,20 +175,9 @@ func (c *Ctx) keepPace(reserved, room int64) {
 	}
 }
 
-// Purge frees all garbage, compacts, and returns every empty page to the system, however long
-// that takes. No key may be open.
+// Purge returns every empty page to the system now, and has the background empty all that it can.
+// Compacting at once would hold every client up for as long as it takes to visit every key.
 func (c *Ctx) Purge() {
-	ks := c.Engine.Keyspace
-	if !c.Loading() {
-		for ks.Reclaim() {
-			continue
-		}
-		for ks.CutCompactingShort(); ks.Compacting(); {
-			c.compact()
-		}
-		for c.beginCompacting(); c.compact(); {
-			continue
-		}
-	}
-	ks.Arena().TrimTo(0)
+	c.Engine.Keyspace.Arena().TrimTo(0)
+	c.Engine.background.compaction.asked = true
 }

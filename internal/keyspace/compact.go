@@ -25,23 +25,37 @@ type round struct {
 	cursor uint64
 	large  []bookmark // collections in the first of them that need further steps
 
+	tally   *Tally
+	pinned  Pin
 	key     Key
 	scratch datatypes.Cursor
 }
 
 // A bookmark is a place in a collection.
 type bookmark struct {
-	name []byte
-	of   object.Type
-	at   datatypes.Cursor
+	name  []byte
+	of    object.Type
+	at    datatypes.Cursor
+	moved bool // something of its key has been
 }
 
-// A Pin reports whether an entry and its value must stay where they are.
+// A Tally counts what rounds have moved, and what they have looked at and left.
+type Tally struct{ BlocksMoved, BlocksKept, KeysMoved, KeysKept int64 }
+
+func (t *Tally) countKey(moved bool) {
+	if moved {
+		t.KeysMoved++
+	} else {
+		t.KeysKept++
+	}
+}
+
+// A Pin reports whether an entry that is owed to a snapshot must stay where it is, with its value.
 type Pin func(*object.Object) bool
 
 // BeginCompacting starts a round. None may be running.
-func (ks *Keyspace) BeginCompacting() {
-	ks.round = round{drain: ks.heap.Arena.NewDrain(), dbs: slices.Collect(ks.InUse())}
+func (ks *Keyspace) BeginCompacting(pinned Pin, tally *Tally) {
+	ks.round = round{drain: ks.heap.Arena.NewDrain(), dbs: slices.Collect(ks.InUse()), pinned: pinned, tally: tally}
 }
 
 // Drain returns the running round's drain, for its figures.
@@ -51,16 +65,19 @@ func (ks *Keyspace) Drain() *arena.Drain { return ks.round.drain }
 func (ks *Keyspace) Compacting() bool { return ks.round.drain != nil }
 
 // Compact takes the running round one bounded step further, and reports whether more is left. No
-// key may be open. pinned is asked only about entries that are owed to a snapshot.
-func (ks *Keyspace) Compact(pinned Pin) (more bool) {
+// key may be open.
+func (ks *Keyspace) Compact() (more bool) {
 	const workPerStep = 512 // some tens of microseconds
 	r := &ks.round
 	switch {
 	case r.drain.Choose():
 	case len(r.dbs) > 0 && !r.drain.Dry():
+		moved, kept := r.drain.Moved, r.drain.Kept
 		for r.drain.BeginStep(workPerStep); len(r.dbs) > 0 && !r.drain.Spent(); {
-			r.advance(pinned)
+			r.advance()
 		}
+		r.tally.BlocksMoved += r.drain.Moved - moved
+		r.tally.BlocksKept += r.drain.Kept - kept
 	case !r.drain.Reopen():
 		*r = round{}
 	}
@@ -70,19 +87,19 @@ func (ks *Keyspace) Compact(pinned Pin) (more bool) {
 // CutCompactingShort has the running round, if any, move nothing more. It still needs its last steps.
 func (ks *Keyspace) CutCompactingShort() { ks.round.dbs = nil }
 
-func (r *round) advance(pinned Pin) {
+func (r *round) advance() {
 	db := r.dbs[0]
 	switch {
 	case db.keyspace.dbs[db.index] != db: // It has been flushed.
 		r.cursor, r.large = 0, nil
 	case len(r.large) > 0:
-		r.resume(db, pinned)
+		r.resume(db)
 	default:
 		var room hashtable.RelocateRoom
 		var refs []arena.Ref
 		r.cursor, refs = db.table.Relocate(r.drain, r.cursor, room[:0])
 		for _, ref := range refs {
-			r.visit(db, ref, pinned)
+			r.visit(db, ref)
 		}
 	}
 	if r.cursor == 0 && len(r.large) == 0 {
@@ -91,14 +108,15 @@ func (r *round) advance(pinned Pin) {
 }
 
 // visit moves an entry, and as much of its value as the step allows.
-func (r *round) visit(db *DB, ref arena.Ref, pinned Pin) {
-	o := &r.key.Object
-	reachesOut := object.ReachesOut(db.table.Arena.Bytes(ref))
+func (r *round) visit(db *DB, ref arena.Ref) {
 	wanted := r.drain.Wants(ref)
-	if !wanted && !reachesOut {
+	if !wanted && !object.ReachesOut(db.table.Arena.Bytes(ref)) {
+		r.tally.KeysKept++
 		return
 	}
-	if db.Peek(o, ref); db.Owes(o) && pinned(o) {
+	o, before := &r.key.Object, r.drain.Moved
+	if db.Peek(o, ref); !r.mayMove(db, o) {
+		r.tally.KeysKept++
 		return
 	}
 	if wanted {
@@ -107,17 +125,22 @@ func (r *round) visit(db *DB, ref arena.Ref, pinned Pin) {
 		db.Peek(o, to)
 	}
 	if r.scratch = (datatypes.Cursor{}); o.Relocate(r.drain, &r.scratch) {
-		r.large = append(r.large, bookmark{bytes.Clone(o.Key()), o.Type(), r.scratch})
+		r.large = append(r.large, bookmark{bytes.Clone(o.Key()), o.Type(), r.scratch, r.drain.Moved > before})
+	} else {
+		r.tally.countKey(r.drain.Moved > before)
 	}
 }
 
 // resume goes on with the last bookmark, if its key still holds such a collection.
-func (r *round) resume(db *DB, pinned Pin) {
+func (r *round) resume(db *DB) {
 	last := len(r.large) - 1
-	b, k := &r.large[last], &r.key
+	b, k, before := &r.large[last], &r.key, r.drain.Moved
 	db.Open(k, db.table.Hasher.Sum(b.name), b.name, 0)
-	movable := k.Exists() && k.Type() == b.of && (!db.Owes(&k.Object) || !pinned(&k.Object))
-	if !movable || !k.Relocate(r.drain, &b.at) {
+	more := k.Exists() && k.Type() == b.of && r.mayMove(db, &k.Object) && k.Relocate(r.drain, &b.at)
+	if b.moved = b.moved || r.drain.Moved > before; !more {
+		r.tally.countKey(b.moved)
 		r.large = r.large[:last]
 	}
 }
+
+func (r *round) mayMove(db *DB, o *object.Object) bool { return !db.Owes(o) || !r.pinned(o) }

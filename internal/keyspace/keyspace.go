@@ -64,6 +64,9 @@ func (ks *Keyspace) InUse() iter.Seq[*DB] {
 	}
 }
 
+// Overhead returns the bytes that a database's table takes, apart from its entries.
+func (db *DB) Overhead() int { return db.overhead() }
+
 // Swap exchanges the contents of two databases.
 func (ks *Keyspace) Swap(i, j int) {
 	a, b := ks.DB(i), ks.DB(j)

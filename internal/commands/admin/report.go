@@ -23,11 +23,15 @@ func (r *report) int64(name string, n int64) { r.text(name, strconv.FormatInt(n,
 // size writes a number of bytes twice: exactly, and for people.
 func (r *report) size(name string, n int64) {
 	r.int64(name, n)
+	r.text(name+"_human", forPeople(n))
+}
+
+func forPeople(n int64) string {
 	human := fmt.Sprintf("%dB", n)
 	for i, unit := range "KMGTP" {
 		if scale := int64(1) << (10 * (i + 1)); n >= scale {
 			human = fmt.Sprintf("%.2f%c", float64(n)/float64(scale), unit)
 		}
 	}
-	r.text(name+"_human", human)
+	return human
 }
