@@ -9,15 +9,15 @@ import (
 )
 
 func compactionRows() []row {
-	thinned := func(name, setup, remove string) row {
-		return row{"Deleting 90% of " + name, shrinkage{setup: setup, remove: remove}}
-	}
-	const key, field, member = "key:{2000000}", "hash:{4} f:{500000}", "m:{1500000}"
+	const key, field, member = "key:{2000000}", "hash:{4} f:{250000}", "m:{1000000}"
+	keys := []string{"SET " + key + " <100>"}
 	return []row{
-		thinned("2M keys", "SET "+key+" <100>", "DEL "+key),
-		thinned("the fields of 4 hashes", "HSET "+field+" <100>", "HDEL "+field),
-		thinned("a sorted set of 1.5M", "ZADD zset {~100000000} "+member, "ZREM zset "+member),
-		{"FLUSHALL of 2M keys", shrinkage{setup: "SET " + key + " <100>"}},
+		{"Deleting 90% of 2M keys", shrinkage{setup: keys, remove: []string{"DEL " + key}}},
+		{"Deleting 90% of large hashes and a sorted set", shrinkage{
+			setup:  []string{"HSET " + field + " <100>", "ZADD zset {~100000000} " + member},
+			remove: []string{"HDEL " + field, "ZREM zset " + member},
+		}},
+		{"FLUSHALL of 2M keys", shrinkage{setup: keys, trigger: []string{"FLUSHALL", "ASYNC"}}},
 	}
 }
 
@@ -34,33 +34,33 @@ func compactionTargets() []target {
 // most of its data, and the longest that a batch of ECHOs is held up in that time. Every server
 // has its default settings, so the peers do not defragment.
 type shrinkage struct {
-	setup  string
-	remove string // a template, sent for a random 90% of its combinations; FLUSHALL ASYNC if empty
+	setup   []string
+	remove  []string // templates, each sent for a random 90% of its combinations
+	trigger []string // a command that starts the 10 s
 }
 
 func (k shrinkage) measure(ctx context.Context, h *harness) ([]*figure, error) {
 	const period = 10 * time.Second
 	left := &figure{part: "resident, of before", unit: "%"}
 	work := &figure{part: "longest own work", unit: "ms"}
-	watcher := holdUp{limit: 5 * time.Millisecond}
-	if k.remove == "" {
-		watcher.trigger = []string{"FLUSHALL", "ASYNC"}
-	}
+	watcher := holdUp{trigger: k.trigger, limit: 5 * time.Millisecond}
 	echoes, err := newBatch([]string{"ECHO x"}, setupPipeline)
 	if err != nil {
 		return nil, err
 	}
 
 	return []*figure{left, work}, h.eachAlone(ctx, func(s *server) error {
-		if err := fill(s, []string{k.setup}); err != nil {
+		if err := fill(s, k.setup); err != nil {
 			return err
 		}
 		before, err := s.resident()
 		if err != nil {
 			return err
 		}
-		if err := k.thin(s); err != nil {
-			return err
+		for _, template := range k.remove {
+			if err := thin(s, template); err != nil {
+				return err
+			}
 		}
 		g, err := newGenerator(s.port, 1, false)
 		if err != nil {
@@ -78,12 +78,9 @@ func (k shrinkage) measure(ctx context.Context, h *harness) ([]*figure, error) {
 	})
 }
 
-// thin sends the removals.
-func (k shrinkage) thin(s *server) error {
-	if k.remove == "" {
-		return nil
-	}
-	return sendCombinations(s, k.remove, 1, func(g *generator, all source) error {
+// thin sends a random 90% of a template's combinations.
+func thin(s *server, template string) error {
+	return sendCombinations(s, template, 1, func(g *generator, all source) error {
 		var picked []byte
 		_, err := g.drive(func() (_ []byte, count int) {
 			data, requests := all()
