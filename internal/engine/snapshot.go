@@ -18,8 +18,17 @@ func (c *Ctx) Snapshot() *snapshot.Snapshot { return c.Engine.snapshot.running }
 // StartSnapshot begins to write the data as it is now. None may be running, and no key may be
 // open. When it is over, ended is called under the lock.
 func (c *Ctx) StartSnapshot(to snapshot.Destination, ended func(c *Ctx, err error), aux ...rdb.Aux) {
+	c.startSnapshot(to, ended, snapshot.Options{Aux: aux})
+}
+
+// StartCommandSnapshot is StartSnapshot for a file of commands rather than an RDB.
+func (c *Ctx) StartCommandSnapshot(to snapshot.Destination, ended func(c *Ctx, err error)) {
+	c.startSnapshot(to, ended, snapshot.Options{Encoder: rdb.Encoder{Commands: true}})
+}
+
+func (c *Ctx) startSnapshot(to snapshot.Destination, ended func(c *Ctx, err error), options snapshot.Options) {
 	e := c.Engine
-	options := snapshot.Options{Now: c.Now, Compress: e.Config().RDBCompression, Aux: aux}
+	options.Encoder.Now, options.Encoder.Compress = c.Now, e.Config().RDBCompression
 	e.snapshot = snapshotting{snapshot.Start(e.Keyspace, to, options), ended}
 	e.updateGate()
 }

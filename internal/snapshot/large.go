@@ -7,7 +7,6 @@ import (
 	"miniredisd/internal/arena"
 	"miniredisd/internal/keyspace"
 	"miniredisd/object"
-	"miniredisd/persist/rdb"
 )
 
 // largeSize is the most that is written in one step: a millisecond's work at the worst.
@@ -104,7 +103,8 @@ func (s *Snapshot) beginLarge(db *keyspace.DB, ref arena.Ref) *largeValue {
 		if s.cancelled {
 			return
 		}
-		e := rdb.Encoder{Now: s.options.Now, Compress: s.options.Compress, PauseAt: chunkSize}
+		e := s.options.Encoder
+		e.PauseAt = chunkSize
 		e.Pause = func() {
 			e.Buffer = s.writer.send(e.Buffer)
 			pause(struct{}{})

@@ -23,7 +23,6 @@ import (
 	"io"
 
 	"miniredisd/internal/arena"
-	"miniredisd/internal/clock"
 	"miniredisd/internal/keyspace"
 	"miniredisd/object"
 	"miniredisd/persist/rdb"
@@ -45,9 +44,8 @@ type Destination interface {
 
 // Options say how to write a snapshot.
 type Options struct {
-	Now      clock.Reading
-	Compress bool
-	Aux      []rdb.Aux
+	Encoder rdb.Encoder // an unused one, whose settings are copied
+	Aux     []rdb.Aux
 }
 
 // A Snapshot is an RDB file that is being written.
@@ -71,8 +69,8 @@ type Snapshot struct {
 
 // Start begins a snapshot of a keyspace as it is now. No other may be running.
 func Start(ks *keyspace.Keyspace, to Destination, options Options) *Snapshot {
-	s := &Snapshot{options: options, writer: startWriter(to), dbs: ks.Capture(), selected: -1}
-	s.encoder = rdb.Encoder{Now: options.Now, Compress: options.Compress}
+	s := &Snapshot{options: options, writer: startWriter(to, options.Encoder.Commands), dbs: ks.Capture(), selected: -1}
+	s.encoder = options.Encoder
 
 	fieldDeadlines := false
 	for _, db := range s.dbs {

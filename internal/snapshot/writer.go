@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"io"
 	"sync"
 	"sync/atomic"
 
@@ -26,11 +27,16 @@ type writer struct {
 	awaited atomic.Bool // No command runs until it is over, so there is nobody to give way to.
 }
 
-func startWriter(to Destination) *writer {
+func startWriter(to Destination, commands bool) *writer {
 	w := new(writer)
 	w.changed.L = &w.mu
 	go func() {
-		err := w.writeTo(to)
+		var err error
+		if commands {
+			err = w.writeTo(to)
+		} else {
+			err = w.writeRDB(to)
+		}
 		if err == nil {
 			err = to.Commit()
 		} else {
@@ -41,15 +47,19 @@ func startWriter(to Destination) *writer {
 	return w
 }
 
-func (w *writer) writeTo(to Destination) error {
+func (w *writer) writeRDB(to Destination) error {
 	file := rdb.NewFileWriter(to)
+	if err := w.writeTo(file); err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func (w *writer) writeTo(file io.Writer) error {
 	for {
 		chunk, err := w.receive()
-		if err != nil {
+		if err != nil || chunk == nil {
 			return err
-		}
-		if chunk == nil {
-			return file.Close()
 		}
 		if _, err := file.Write(chunk); err != nil {
 			return err

@@ -73,6 +73,10 @@ func (e *Encoder) string(s []byte) {
 		return
 	}
 	e.count(len(s))
+	e.bytes(s)
+}
+
+func (e *Encoder) bytes(s []byte) {
 	if len(s) <= piece {
 		e.Buffer = append(e.Buffer, s...)
 		return

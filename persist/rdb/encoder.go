@@ -23,6 +23,9 @@ type Encoder struct {
 	Buffer   []byte
 	Now      clock.Reading // for turning deadlines into wall time
 	Compress bool
+	// Commands writes a file of commands in place of records, with no header, end or checksum. An
+	// AOF may have that for its base.
+	Commands bool
 
 	// Pause, unless nil, is called inside a value whenever Buffer has passed PauseAt bytes. It may
 	// replace Buffer and may take long, but the value must not change meanwhile.
@@ -31,6 +34,7 @@ type Encoder struct {
 
 	packed []byte // a string that has just been compressed
 	node   listpackWriter
+	recipe recipe
 }
 
 // An Aux is a remark about a file. Readers skip those that they do not know.
@@ -38,6 +42,9 @@ type Aux struct{ Name, Value string }
 
 // Header starts a file. It must be told whether any hash field in the file has a deadline.
 func (e *Encoder) Header(fieldDeadlines bool, aux ...Aux) {
+	if e.Commands {
+		return
+	}
 	e.Buffer = fmt.Appendf(e.Buffer, "REDIS%04d", versionFor(fieldDeadlines))
 	usual := []Aux{
 		{"redis-ver", version.Redis},
@@ -54,12 +61,19 @@ func (e *Encoder) Header(fieldDeadlines bool, aux ...Aux) {
 
 // Select says which database the next entries are in.
 func (e *Encoder) Select(db int) {
+	if e.Commands {
+		e.command([][]byte{[]byte("SELECT"), []byte(strconv.Itoa(db))})
+		return
+	}
 	e.byte(opSelect)
 	e.count(db)
 }
 
 // Sizes says how many keys to expect in the selected database, and how many with a deadline.
 func (e *Encoder) Sizes(keys, volatile int) {
+	if e.Commands {
+		return
+	}
 	e.byte(opSizes)
 	e.count(keys)
 	e.count(volatile)
@@ -67,6 +81,10 @@ func (e *Encoder) Sizes(keys, volatile int) {
 
 // Entry writes a key with its deadline and its value. It leaves nothing out for being due.
 func (e *Encoder) Entry(o *object.Object) {
+	if e.Commands {
+		e.Recipe(o, e.command)
+		return
+	}
 	if deadline := o.Deadline(); deadline != object.NoDeadline {
 		e.byte(opDeadline)
 		e.time(e.Now.ToWall(deadline))
@@ -77,7 +95,7 @@ func (e *Encoder) Entry(o *object.Object) {
 	e.value(t, o)
 }
 
-// Payload writes a value as DUMP gives it. Pause must be nil.
+// Payload writes a value as DUMP gives it. Pause must leave Buffer as it is.
 func (e *Encoder) Payload(o *object.Object) {
 	start, t := len(e.Buffer), typeOf(o)
 	e.byte(t)

@@ -92,7 +92,8 @@ func (w *listpackWriter) endElement(b []byte) {
 // appendBackSize writes a size in groups of seven bits, all but the first with the top bit set.
 //
 // Redis 7 spends a byte more than this on the sizes 2^14-1, 2^21-1 and 2^28-1. Redis 8.8 and Valkey
-// do not, and no form suits both.
+// do not, and each side rejects or crashes on the other's form. None suits both: a string has only
+// one spelling, and the byte that Redis 7 needs next is ff, which to the others ends the listpack.
 func appendBackSize(b []byte, size int) []byte {
 	shift := (bits.Len(uint(size)) - 1) / 7 * 7
 	b = append(b, byte(size>>shift))
