@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"miniredisd/datatypes/hash"
 	"miniredisd/internal/commands/args"
 	"miniredisd/internal/engine"
 	"miniredisd/object"
@@ -89,13 +90,31 @@ func restore(c *engine.Ctx) error {
 	key.Take(&value)
 	if deadline != object.NoDeadline {
 		key.SetDeadline(deadline)
-		if c.Logging() {
-			c.Log("RESTORE").Args(c.Arg(1)).Int(c.Now.ToWall(deadline)).Args(c.Args(3)...).Word("ABSTTL")
-		}
+	}
+	if c.Logging() {
+		logRestored(c, key)
 	}
 	key.Commit("restore")
 	key.SetAccess(key.Access() - uint32(min(options.idle, object.AccessMask)))
 	return c.Reply.OK()
+}
+
+// logRestored gives the forms of a RESTORE that cannot be logged as it came.
+func logRestored(c *engine.Ctx, key *engine.Key) {
+	switch {
+	case key.Type() == object.TypeHash && hash.Of(key.Value()).Earliest() != hash.Never:
+		// Redis and Valkey each reject the other's payload for such a hash.
+		key.LogDeleted()
+		encoder := rdb.Encoder{Now: c.Now}
+		encoder.Recipe(&key.Object, func(args [][]byte) {
+			form := c.Log(string(args[0]))
+			for _, arg := range args[1:] {
+				form.Copy(arg)
+			}
+		})
+	case key.Deadline() != object.NoDeadline:
+		c.Log("RESTORE").Args(c.Arg(1)).Int(c.Now.ToWall(key.Deadline())).Args(c.Args(3)...).Word("ABSTTL")
+	}
 }
 
 // replyFor words a payload's fault as Redis does, and adds the cause if it is no damage.
