@@ -58,9 +58,13 @@ func (p *peer) requireSurvives(files vfs.FS, dir string) {
 
 // holdWrites keeps writes to files with that suffix waiting, until release is called.
 func holdWrites(t *testing.T, files *vfstest.FS, suffix string) (release func()) {
+	return hold(t, files, vfstest.Write, suffix)
+}
+
+func hold(t *testing.T, files *vfstest.FS, held vfstest.Op, suffix string) (release func()) {
 	released := make(chan struct{})
 	files.SetHook(func(op vfstest.Op, path string) error {
-		if op == vfstest.Write && strings.HasSuffix(path, suffix) {
+		if op == held && strings.HasSuffix(path, suffix) {
 			<-released
 		}
 		return nil
@@ -142,7 +146,8 @@ func TestSwitchingTheAOFOnAndOff(t *testing.T) {
 	crashWhileSwitchingOn := func(want string) {
 		release := holdWrites(t, files, "base.rdb.tmp")
 		defer release()
-		p.exchange("CONFIG SET appendonly yes\r\n", "+OK\r\n")
+		dial(t, s).send(switchOn)
+		p.awaitInfo("blocked_clients", 1)
 		p.ask("INCR n")
 		require.Equal(t, 1, p.info("aof_rewrite_in_progress"))
 		_, next := mustStartLogging(t, files.AfterKill(), dir)
@@ -164,7 +169,7 @@ func TestSwitchingTheAOFOnAndOff(t *testing.T) {
 
 func TestADumpThatEndedLaterButBeganEarlierDoesNotOutdateTheAOF(t *testing.T) {
 	files, dir := vfstest.New(), t.TempDir()
-	_, p := mustStartLogging(t, files, dir)
+	s, p := mustStartLogging(t, files, dir)
 	release := holdWrites(t, files, "dump.rdb.tmp")
 	p.ask("BGSAVE")
 	p.exchange("INCR n\r\nCONFIG SET appendonly no\r\n", ":1\r\n+OK\r\n")
@@ -172,7 +177,8 @@ func TestADumpThatEndedLaterButBeganEarlierDoesNotOutdateTheAOF(t *testing.T) {
 	p.awaitInfo("rdb_bgsave_in_progress", 0)
 
 	defer holdWrites(t, files, "base.rdb.tmp")()
-	p.exchange("CONFIG SET appendonly yes\r\n", "+OK\r\n")
+	dial(t, s).send(switchOn)
+	p.awaitInfo("blocked_clients", 1)
 	p.requireSurvives(files.AfterKill(), dir)
 }
 

@@ -55,5 +55,6 @@ var table = sync.OnceValue(func() *engine.Table {
 		connection.Family(),
 		admin.Family(),
 		saving.Family(),
+		saving.WaitFamily(),
 	)
 })

@@ -11,6 +11,7 @@ type Appending struct {
 	AutoRewritePercentage int
 	AutoRewriteMinSize    int64
 	AOFLoadTruncated      bool
+	AOFUseRDBPreamble     bool
 }
 
 // Fsync says when the append-only file is synced.
@@ -59,6 +60,11 @@ func (a *Appending) settings() table {
 			Name: "aof-load-truncated", Default: "yes",
 			Doc:   "Whether an AOF whose last write was cut short by a crash is loaded without that write; with no, the server does not start.",
 			value: boolean(&a.AOFLoadTruncated),
+		},
+		{
+			Name: "aof-use-rdb-preamble", Default: "yes",
+			Doc:   "Whether a rewrite stores the data as an RDB; with no, it stores commands, which are larger and slower to load.",
+			value: boolean(&a.AOFUseRDBPreamble),
 		},
 	}
 }

@@ -14,6 +14,8 @@ type Storage interface {
 	Configure(c *Ctx) error
 	// Flushed is called when FLUSHALL has emptied every database.
 	Flushed(c *Ctx)
+	// Transacted is called when a transaction has run. An error takes the place of its reply.
+	Transacted(c *Ctx) error
 	// Report yields the fields of INFO persistence.
 	Report(c *Ctx) iter.Seq2[string, string]
 	// PrepareToStop makes the files ready for the server to stop. After an error it goes on running.

@@ -73,13 +73,15 @@ func (c *Ctx) RunTransaction() error {
 	}
 	client.Unwatch()
 	c.BeginNested()
-	defer c.EndNested()
 	c.Reply.Array(len(t.commands))
 	for i, command := range t.commands {
 		if c.Engine.halted {
 			break
 		}
 		_ = c.Call(command, t.requests.at(i)) // An error is that command's reply, and the rest run.
+	}
+	if c.EndNested(); c.Engine.Storage != nil && !c.Engine.halted {
+		return c.Engine.Storage.Transacted(c)
 	}
 	return nil
 }

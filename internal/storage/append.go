@@ -1,11 +1,7 @@
 package storage
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
 	"path/filepath"
-	"time"
 
 	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
@@ -18,14 +14,14 @@ import (
 //	off ------------------------> building ----------------------------> whole
 //
 // Writes are logged from the instant of that rewrite's snapshot, but can be found again only once
-// it has ended.
+// it has ended. So the CONFIG SET is not answered until then (confirm.go).
 type appending struct {
 	wanted bool     // appendonly, as last acted on
 	whole  bool     // the files hold all the data, and the log keeps it so
 	log    *aof.Log // also open for a BGREWRITEAOF while the AOF is off
 
-	failure    error     // why writes cannot be logged just now
-	lastUsable time.Time // when the files last held all the data, if they no longer do
+	failure error // why writes cannot be logged just now
+	delayed int64 // syncs, of the logs that have been closed
 }
 
 // building reports whether the AOF is on, but has no base yet.
@@ -103,12 +99,12 @@ func (s *Storage) configureLog(c *engine.Ctx) error {
 		return nil
 	}
 	a.wanted = true
-	if s.rewrites.running || c.Snapshot() != nil {
-		return nil // A tick starts the rewrite when its turn comes.
+	if mustWait(c) {
+		return nil // The rewrite starts when its turn comes.
 	}
 	if err := s.startRewrite(c); err != nil {
 		s.switchOff(c)
-		return fmt.Errorf("ERR CONFIG SET failed (possibly related to argument 'appendonly') - %w", err)
+		return cannotSet("appendonly", err)
 	}
 	return nil
 }
@@ -118,6 +114,8 @@ func (s *Storage) switchOff(c *engine.Ctx) {
 	s.stopRewrite(c)
 	s.closeLog(c)
 	s.setLogFailure(c, nil)
+	s.confirm(c, nil)
+	s.tendSyncWaits(c)
 }
 
 // closeLog stops logging. The files keep the data as it is now, if they were whole.
@@ -131,21 +129,11 @@ func (s *Storage) closeLog(c *engine.Ctx) {
 		c.Engine.Logger.Warn("The AOF may lack the last writes", "error", err)
 	}
 	if a.whole {
-		a.lastUsable = time.Now()
+		s.lineage = lineage{}
 	}
-	a.log, a.whole = nil, false
-}
-
-// dumpIsNewer reports whether the dump is a better thing to restart from than the AOF's files.
-func (s *Storage) dumpIsNewer(c *engine.Ctx) bool {
-	if !s.saves.lastInstant.After(s.appending.lastUsable) {
-		return false
-	}
-	file, err := s.fs.Open(dumpPath(c))
-	if err == nil {
-		_ = file.Close() // Nothing was done with it.
-	}
-	return !errors.Is(err, fs.ErrNotExist)
+	s.relate(c, ahead) // The files have changed only if they have been given the data.
+	_, delayed := a.log.Syncs()
+	a.log, a.whole, a.delayed = nil, false, a.delayed+delayed
 }
 
 // tendLog follows the settings, notices a failed sync or the end of a failure, and starts any
@@ -173,9 +161,13 @@ func (s *Storage) secureLog(c *engine.Ctx) error {
 		_ = s.flush(c) // What this cannot write was not acknowledged.
 		_ = a.log.Sync()
 	}
-	if a.needsRewrite() {
+	switch {
+	case !a.needsRewrite():
+	case c.Busy() == nil:
 		c.CancelSnapshot()
 		return s.rewriteNow(c)
+	case a.whole: // A base would hold half of the running script.
+		return a.log.Broken()
 	}
 	return nil
 }

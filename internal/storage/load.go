@@ -27,17 +27,14 @@ type load struct {
 // the lock only briefly, so clients are answered meanwhile. It never changes a file that it
 // cannot read.
 //
-// An AOF that is switched on is preferred, being the more recent. If there is none yet, one is made
-// from the dump.
+// An AOF that is switched on is preferred, being the more recent. If there is none yet, or the dump
+// is ahead of it (lineage.go), one is made from the dump.
 func (s *Storage) Open(ctx context.Context, e *engine.Engine) (err error) {
 	settings := e.Config()
 	e.Locked(func(c *engine.Ctx) { err = s.claimDump(c) })
 	loaded := false
 	if err == nil && settings.AppendOnly {
 		loaded, err = s.openLog(ctx, e, settings)
-	} else if found, _ := s.folder(settings).Find(); err == nil && found {
-		e.Logger.Warn("Ignoring the AOF in this folder. To load it, start with --appendonly yes; CONFIG SET would replace it",
-			"dir", settings.Dir)
 	}
 	if err == nil && !loaded {
 		if err = s.openDump(ctx, e); err == nil && settings.AppendOnly {
@@ -62,13 +59,22 @@ func (s *Storage) openDump(ctx context.Context, e *engine.Engine) error {
 		job.into.Close()
 		return err
 	}
-	e.Locked(func(c *engine.Ctx) { s.install(c, job, summary) })
+	e.Locked(func(c *engine.Ctx) {
+		s.install(c, job, summary)
+		if s.inherit(e.Config()); s.lineage.relation == apart && s.lineage.fingerprint != "" {
+			e.Logger.Warn("Ignoring the AOF in this folder. To load it, start with --appendonly yes; CONFIG SET would replace it",
+				"dir", e.Config().Dir)
+		}
+	})
 	return nil
 }
 
 // Reload replaces the data with what the dump holds, while every client waits. If that cannot be
 // read, the data stays as it is.
 func (s *Storage) Reload(c *engine.Ctx) error {
+	if c.Nested() {
+		return errNested
+	}
 	_ = c.FinishSnapshot() // Whoever started it is told.
 	job := s.newLoadJob(c)
 	summary, err := s.readDump(context.Background(), job)
@@ -91,7 +97,7 @@ type loadJob struct {
 func (s *Storage) newLoadJob(c *engine.Ctx) loadJob {
 	s.load.began, s.load.lastLog = time.Now(), time.Now()
 	return loadJob{
-		path: dumpPath(c), into: c.NewKeyspace(), logger: c.Engine.Logger,
+		path: dumpPath(c.Engine.Config()), into: c.NewKeyspace(), logger: c.Engine.Logger,
 		options: rdb.LoadOptions{Config: c.Engine.Config(), Now: c.Now},
 	}
 }

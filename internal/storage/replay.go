@@ -13,7 +13,8 @@ import (
 	"miniredisd/persist/rdb"
 )
 
-// openLog loads the AOF and goes on logging to it, if there is one. It needs no lock.
+// openLog loads the AOF and goes on logging to it, if there is one that the dump is not ahead of.
+// It needs no lock.
 func (s *Storage) openLog(ctx context.Context, e *engine.Engine, settings *config.Config) (found bool, err error) {
 	if e.Locked(func(*engine.Ctx) { err = s.claimFolder(settings) }); err != nil {
 		return false, err
@@ -22,8 +23,16 @@ func (s *Storage) openLog(ctx context.Context, e *engine.Engine, settings *confi
 	if found, err = folder.Find(); !found {
 		return false, err
 	}
+	relation := s.dumpLineage(settings).relation
+	if relation == ahead {
+		e.Logger.Warn("Loading the dump in place of the AOF, as it holds all of that and any writes made since the AOF was switched off")
+		return false, nil
+	}
 	torn, err := s.replay(ctx, folder, e.Locked)
-	if torn != nil {
+	if err == nil && relation == apart {
+		err = s.keepDump(e, dumpPath(settings))
+	}
+	if torn != nil && err == nil {
 		e.Logger.Warn("Dropping a write that a crash left unfinished", "file", torn.Path, "offset", torn.Sound, "cause", torn.Cause)
 		err = folder.Cut(torn)
 	}
@@ -60,6 +69,9 @@ func (s *Storage) buildLog(ctx context.Context, e *engine.Engine) (err error) {
 // ReloadLog replaces the data with what the AOF holds, while every client waits. If that cannot be
 // read, the data stays as it is.
 func (s *Storage) ReloadLog(c *engine.Ctx) error {
+	if c.Nested() {
+		return errNested
+	}
 	_ = c.FinishSnapshot() // Whoever started it is told.
 	if s.rewrites.scheduled || s.rewrites.prepared != nil || s.appending.building() {
 		if err := s.rewriteNow(c); err != nil {
@@ -90,16 +102,18 @@ func (s *Storage) ReloadLog(c *engine.Ctx) error {
 		return err
 	}
 	c.ReplaceKeyspace(loaded)
+	s.lineage = lineage{ahead, s.fingerprint(e.Config())}
 	return nil
 }
 
-// restartLog follows a change of the data that no command describes. No snapshot may be running.
+// restartLog follows a load of the dump, which no command describes. No snapshot may be running.
 func (s *Storage) restartLog(c *engine.Ctx) error {
-	if !s.appending.wanted {
-		return nil
-	}
+	s.rewrites.scheduled = s.rewrites.scheduled || s.rewrites.prepared != nil
 	s.dropPreparation()
 	s.closeLog(c)
+	if s.inherit(c.Engine.Config()); !s.appending.wanted {
+		return nil
+	}
 	return s.rewriteNow(c)
 }
 

@@ -25,16 +25,17 @@ type rewrites struct {
 
 type preparation struct {
 	rewrite *aof.Rewrite
+	format  aof.Format
 	err     error
 }
 
 // RewriteInBackground starts rewriting the AOF, or reports that this has been scheduled to follow
-// a snapshot that is running for another purpose. While the AOF is off, it writes one all the same.
+// a transaction or another snapshot. While the AOF is off, it writes one all the same.
 func (s *Storage) RewriteInBackground(c *engine.Ctx) (scheduled bool, err error) {
 	if s.rewrites.running {
 		return false, errRewriting
 	}
-	if s.rewrites.scheduled = c.Snapshot() != nil; s.rewrites.scheduled {
+	if s.rewrites.scheduled = mustWait(c); s.rewrites.scheduled {
 		return true, nil
 	}
 	return false, s.startRewrite(c)
@@ -86,18 +87,20 @@ func (s *Storage) prepareRewrite(c *engine.Ctx) {
 	s.rewrites.prepared, s.rewrites.began = prepared, time.Now()
 	err := s.claimFolder(settings)
 	if err == nil && a.log == nil {
-		folder := s.folder(settings)
-		if a.log = folder.NewLog(policyOf(settings)); a.wanted && s.dumpIsNewer(c) {
-			err = folder.Outdate()
-		}
+		s.relate(c, apart) // Another server may have used the folder.
+		a.log = s.folder(settings).NewLog(policyOf(settings))
 	}
 	if err != nil {
 		prepared <- preparation{err: err}
 		return
 	}
+	format := aof.Commands
+	if settings.AOFUseRDBPreamble {
+		format = aof.RDB
+	}
 	go func(log *aof.Log) {
-		rewrite, err := log.NewRewrite()
-		prepared <- preparation{rewrite, err}
+		rewrite, err := log.NewRewrite(format)
+		prepared <- preparation{rewrite, format, err}
 	}(a.log)
 }
 
@@ -124,7 +127,11 @@ func (s *Storage) startRewrite(c *engine.Ctx) error {
 	}
 	state.running = true
 	state.count++
-	c.StartSnapshot(p.rewrite, s.rewriteEnded, rdb.Aux{Name: "aof-base", Value: "1"})
+	if p.format == aof.Commands {
+		c.StartCommandSnapshot(p.rewrite, s.rewriteEnded)
+	} else {
+		c.StartSnapshot(p.rewrite, s.rewriteEnded, rdb.Aux{Name: "aof-base", Value: "1"})
+	}
 	return nil
 }
 
@@ -133,7 +140,7 @@ func (s *Storage) rewriteEnded(c *engine.Ctx, err error) {
 	state.running, state.lastDuration = false, time.Since(state.began)
 	switch {
 	case err == nil:
-		state.failures, a.lastUsable = 0, state.began
+		state.failures = 0
 		c.Engine.Logger.Info("Rewrote the AOF", "took", state.lastDuration.Round(time.Millisecond))
 		if a.whole = c.Engine.HasJournal(); a.whole {
 			_ = s.flush(c) // It takes note of whether the log has been mended.
@@ -141,13 +148,14 @@ func (s *Storage) rewriteEnded(c *engine.Ctx, err error) {
 	case !errors.Is(err, snapshot.ErrCancelled):
 		state.failures++
 		c.Engine.Logger.Warn("Cannot rewrite the AOF", "error", err)
-		if a.building() {
+		if s.confirm(c, err); a.building() {
 			s.setLogFailure(c, err)
 		}
 	}
 	if !a.whole {
 		s.closeLog(c)
 	}
+	s.confirm(c, nil)
 }
 
 // stopRewrite abandons a rewrite, however far it has got.
@@ -186,12 +194,16 @@ func (s *Storage) reportLog(c *engine.Ctx, r *report) {
 	if !a.wanted {
 		return
 	}
-	var size, base, pending int64
+	var size, base, pending, delayed int64
+	var syncing bool
 	if a.log != nil {
 		size, base, pending = a.log.Sizes()
+		syncing, delayed = a.log.Syncs()
 	}
 	r.int("aof_current_size", size)
 	r.int("aof_base_size", base)
 	r.flag("aof_pending_rewrite", waiting)
 	r.int("aof_buffer_length", pending)
+	r.flag("aof_pending_bio_fsync", syncing)
+	r.int("aof_delayed_fsync", a.delayed+delayed)
 }

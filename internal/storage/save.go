@@ -13,6 +13,7 @@ import (
 
 const (
 	errSaving     = engine.Error("ERR Background save already in progress")
+	errNested     = engine.Error("ERR Command not allowed inside a transaction")
 	errCannotSave = engine.Error("MISCONF Redis is configured to save RDB snapshots, but it's currently unable to persist to disk. " +
 		"Commands that may modify the data set are disabled, because this instance is configured to report errors during writes " +
 		"if RDB snapshotting fails (stop-writes-on-bgsave-error option). Please check the Redis logs for details about the RDB error.")
@@ -28,7 +29,6 @@ type saves struct {
 
 	changesSaved       int64 // the engine's count of changes at the instant of the last dump
 	began, lastSuccess time.Time
-	lastInstant        time.Time // of the last dump, or else when the server started
 	lastDuration       time.Duration
 }
 
@@ -37,7 +37,9 @@ func (s *Storage) LastSave() time.Time { return s.saves.lastSuccess }
 
 // Save writes the dump, while every client waits.
 func (s *Storage) Save(c *engine.Ctx) error {
-	if s.saves.running {
+	if c.Nested() {
+		return errNested
+	} else if s.saves.running {
 		return errSaving
 	}
 	_ = c.FinishSnapshot() // It is someone else's, and they are told.
@@ -48,19 +50,19 @@ func (s *Storage) Save(c *engine.Ctx) error {
 }
 
 // SaveInBackground starts writing the dump, or reports that it has been scheduled to follow a
-// snapshot that is running for another purpose.
+// transaction, or a snapshot that is running for another purpose.
 func (s *Storage) SaveInBackground(c *engine.Ctx) (scheduled bool, err error) {
 	if s.saves.running {
 		return false, errSaving
 	}
-	if s.saves.scheduled = c.Snapshot() != nil; s.saves.scheduled {
+	if s.saves.scheduled = mustWait(c); s.saves.scheduled {
 		return true, nil
 	}
 	return false, s.startSave(c, true)
 }
 
 func (s *Storage) startSave(c *engine.Ctx, background bool) error {
-	path, changes := dumpPath(c), c.Engine.Stats.Changes
+	path, changes := dumpPath(c.Engine.Config()), c.Engine.Stats.Changes
 	s.saves.began = time.Now()
 	ended := func(c *engine.Ctx, err error) { s.saveEnded(c, err, changes, background) }
 
@@ -75,7 +77,7 @@ func (s *Storage) startSave(c *engine.Ctx, background bool) error {
 	}
 	s.saves.running = true
 	s.saves.count++
-	c.StartSnapshot(draft, ended)
+	c.StartSnapshot(draft, ended, s.remarks(c)...)
 	return nil
 }
 
@@ -86,13 +88,13 @@ func (s *Storage) saveEnded(c *engine.Ctx, err error, changes int64, background 
 	}
 	switch {
 	case err == nil:
-		state.failures, state.changesSaved, state.lastSuccess, state.lastInstant = 0, changes, now, state.began
-		c.Engine.Logger.Info("Saved", "file", dumpPath(c), "took", now.Sub(state.began).Round(time.Millisecond))
+		state.failures, state.changesSaved, state.lastSuccess = 0, changes, now
+		c.Engine.Logger.Info("Saved", "file", dumpPath(c.Engine.Config()), "took", now.Sub(state.began).Round(time.Millisecond))
 	case !errors.Is(err, snapshot.ErrCancelled):
 		if background {
 			state.failures++
 		}
-		c.Engine.Logger.Warn("Cannot save", "file", dumpPath(c), "error", err)
+		c.Engine.Logger.Warn("Cannot save", "file", dumpPath(c.Engine.Config()), "error", err)
 	}
 	s.updateRefusal(c)
 }
@@ -125,7 +127,7 @@ func (s *Storage) Flushed(c *engine.Ctx) {
 	if s.saves.running {
 		c.CancelSnapshot()
 	}
-	if s.saves.scheduled = c.Snapshot() != nil; !s.saves.scheduled {
+	if s.saves.scheduled = mustWait(c); !s.saves.scheduled {
 		_ = s.Save(c) // A failure has been logged, and a save point will try again.
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/vfs"
 )
@@ -25,13 +26,18 @@ type Storage struct {
 	appending appending
 	rewrites  rewrites
 	load      load
+	lineage   lineage // of the data in memory, unless the AOF is whole
+
+	confirmations   []confirmation
+	undoTransaction []func(c *engine.Ctx) // what the running transaction has given to Confirm
+	syncWaits       syncWaits
 }
 
 // New returns a Storage on a file system.
 func New(fs vfs.FS) *Storage {
 	return &Storage{
 		fs: fs, claims: map[string]io.Closer{},
-		saves:    saves{lastSuccess: time.Now(), lastInstant: time.Now(), lastDuration: -time.Second},
+		saves:    saves{lastSuccess: time.Now(), lastDuration: -time.Second},
 		rewrites: rewrites{lastDuration: -time.Second},
 	}
 }
@@ -45,9 +51,13 @@ func Of(c *engine.Ctx) (*Storage, error) {
 	return s, nil
 }
 
-func dumpPath(c *engine.Ctx) string {
-	return filepath.Join(c.Engine.Config().Dir, c.Engine.Config().DBFilename)
+func dumpPath(settings *config.Config) string {
+	return filepath.Join(settings.Dir, settings.DBFilename)
 }
+
+// mustWait reports whether a snapshot cannot start now: another is running, or it would hold half
+// of a transaction.
+func mustWait(c *engine.Ctx) bool { return c.Snapshot() != nil || c.Nested() }
 
 // claim keeps other servers from writing to a path, until Close.
 func (s *Storage) claim(path string) error {
@@ -68,7 +78,7 @@ func (s *Storage) claimDump(c *engine.Ctx) error {
 	if len(c.Engine.Config().SavePoints) == 0 {
 		return nil
 	}
-	err := s.claim(dumpPath(c))
+	err := s.claim(dumpPath(c.Engine.Config()))
 	if err != nil && !errors.Is(err, vfs.ErrLocked) {
 		c.Engine.Logger.Warn("Saving will fail", "error", err)
 		return nil
@@ -79,7 +89,7 @@ func (s *Storage) claimDump(c *engine.Ctx) error {
 // Configure implements engine.Storage.
 func (s *Storage) Configure(c *engine.Ctx) error {
 	if err := s.claimDump(c); err != nil {
-		return fmt.Errorf("ERR CONFIG SET failed (possibly related to argument 'save') - %w", err)
+		return cannotSet("save", err)
 	}
 	return s.configureLog(c)
 }
@@ -90,6 +100,8 @@ func (s *Storage) Tick(c *engine.Ctx) {
 		return
 	}
 	s.tendLog(c)
+	s.confirm(c, nil)
+	s.tendSyncWaits(c)
 	s.saveIfDue(c)
 	s.updateRefusal(c) // The settings may have changed.
 }
@@ -120,6 +132,7 @@ func (s *Storage) PrepareToStop(c *engine.Ctx, choice engine.SaveChoice) error {
 
 // Close lets go of the files, once the engine has been closed. It needs no lock.
 func (s *Storage) Close() error {
+	s.syncWaits.syncer.Wait()
 	err := s.closeFiles()
 	for _, lock := range s.claims {
 		err = errors.Join(err, lock.Close())

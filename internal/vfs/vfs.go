@@ -43,6 +43,7 @@ type FS interface {
 // A File is open either to read or to write. Sync may be called while another goroutine writes.
 type File interface {
 	io.ReadWriteCloser
+	io.ReaderAt
 	// Sync makes what has been written survive a power cut. After a failure, that part may be
 	// lost for good, although a later Sync succeeds.
 	Sync() error

@@ -109,13 +109,3 @@ func recoverFrom(t *testing.T, files *vfstest.FS, mayNeedRepair bool, where stri
 	}
 	return got
 }
-
-func TestAnOutdatedFolderIsNotLoaded(t *testing.T) {
-	files := vfstest.New()
-	require.NoError(t, folderOf(files).Outdate())
-	require.NoError(t, newWriter(t, files, Always).set())
-	require.NoError(t, folderOf(files).Outdate())
-	found, err := folderOf(files.AfterPowerCut(0)).Find()
-	require.NoError(t, err)
-	require.False(t, found)
-}

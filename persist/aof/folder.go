@@ -97,18 +97,6 @@ func (f *Folder) Size() (total int64, err error) {
 	return total, err
 }
 
-// Outdate marks what the folder holds as older than the dump, so that it is not loaded in the
-// dump's place if a crash comes before a rewrite has finished.
-func (f *Folder) Outdate() error {
-	err := f.fs.Rename(f.manifestPath(), f.path(f.name+unfinishedSuffix))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return f.fs.SyncDir(f.dir)
-}
-
 func (f *Folder) path(name string) string { return filepath.Join(f.dir, name) }
 
 func (f *Folder) manifestPath() string { return f.path(f.name + manifestSuffix) }
@@ -195,23 +183,11 @@ func (f *Folder) readManifest() (manifest, error) {
 }
 
 func (f *Folder) writeManifest(m manifest) error {
-	err := writeFile(f.fs, f.manifestPath(), strings.NewReader(string(m.encode())))
+	err := vfs.WriteFile(f.fs, f.manifestPath(), strings.NewReader(string(m.encode())))
 	if err == nil {
 		f.manifest = m
 	}
 	return err
-}
-
-func writeFile(files vfs.FS, path string, contents io.Reader) error {
-	draft, err := vfs.NewDraft(files, path)
-	if err != nil {
-		return err
-	}
-	defer draft.Abort()
-	if _, err := io.Copy(draft, contents); err != nil {
-		return err
-	}
-	return draft.Commit()
 }
 
 // parts returns the files in the folder that are named like a base, an incremental file or a draft

@@ -102,7 +102,7 @@ func (w *writer) set() error {
 
 // rewrite calls between after each step.
 func (w *writer) rewrite(between func()) error {
-	r, err := w.NewRewrite()
+	r, err := w.NewRewrite(RDB)
 	if err != nil {
 		return err
 	}

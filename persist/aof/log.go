@@ -43,9 +43,14 @@ type Log struct {
 	baseSize atomic.Int64          // The size after the last rewrite, or at the start.
 	broken   atomic.Pointer[error] // A failed sync of a file that is still needed.
 
+	written, synced atomic.Int64 // Since the log began, in all its files.
+
 	syncing sync.Mutex // The system reports a failure to one caller only, so syncs take turns.
 	stop    chan struct{}
 	syncer  sync.WaitGroup
+
+	behind  atomic.Pointer[time.Time] // While the syncer syncs: since when, or the last delay counted.
+	delayed int64
 }
 
 // A segment is an incremental file that is open.
@@ -166,17 +171,22 @@ func (l *Log) write() error {
 	if len(l.pending) == 0 {
 		return nil
 	}
+	if since := l.behind.Load(); since != nil {
+		l.countDelay(since)
+	}
 	s := l.current.Load()
 	n, err := s.file.Write(l.pending)
 	if err != nil {
 		// Take back the half-written command. Failing that, the next write completes it.
 		if n > 0 && s.file.Truncate(s.written.Load()) != nil {
 			s.written.Add(int64(n))
+			l.written.Add(int64(n))
 			l.pending = slices.Delete(l.pending, 0, n)
 		}
 		return err
 	}
 	s.written.Add(int64(n))
+	l.written.Add(int64(n))
 	if l.pending = l.pending[:0]; cap(l.pending) > maxIdleBuffer && n < maxIdleBuffer/4 {
 		l.pending = nil
 	}
@@ -196,10 +206,12 @@ func (l *Log) Broken() error {
 func (l *Log) Sync() error {
 	l.syncing.Lock()
 	defer l.syncing.Unlock()
-	if s := l.current.Load(); s != nil {
+	if written, s := l.written.Load(), l.current.Load(); s != nil {
 		if err := s.syncAll(); err != nil {
 			failure := err // Only now does it move to the heap.
 			l.broken.Store(&failure)
+		} else {
+			l.synced.Store(written)
 		}
 	}
 	return l.Broken()
@@ -236,12 +248,33 @@ func (l *Log) syncEverySecond() {
 		case <-l.stop:
 			return
 		case <-ticker.C:
-			if Policy(l.policy.Load()) == EverySecond {
+			if now := time.Now(); Policy(l.policy.Load()) == EverySecond && l.Synced() < l.written.Load() {
+				l.behind.Store(&now)
 				_ = l.Sync() // Broken reports it.
+				l.behind.Store(nil)
 			}
 		}
 	}
 }
+
+// Recorded returns how many bytes the log has been given.
+func (l *Log) Recorded() int64 { return l.written.Load() + int64(len(l.pending)) }
+
+// Synced returns how many of those are safe from a power cut. It needs no lock.
+func (l *Log) Synced() int64 { return l.synced.Load() }
+
+// countDelay notes a write that comes while a sync is overdue, at most once in each such period.
+func (l *Log) countDelay(since *time.Time) {
+	const overdue = 2 * time.Second // As Redis has it.
+	if now := time.Now(); now.Sub(*since) >= overdue {
+		l.behind.CompareAndSwap(since, &now)
+		l.delayed++
+	}
+}
+
+// Syncs reports whether the sync of each second is under way, and how often writes have gone ahead
+// of one that had taken two seconds.
+func (l *Log) Syncs() (pending bool, delayed int64) { return l.behind.Load() != nil, l.delayed }
 
 // switchTo makes next the file that commands go to. It waits for no disk.
 func (l *Log) switchTo(next *segment) error {
@@ -279,7 +312,10 @@ func (l *Log) Close() error {
 	if s == nil {
 		return nil
 	}
-	err := errors.Join(l.write(), l.Sync(), s.file.Close())
+	err := errors.Join(l.write(), l.Sync())
+	l.syncing.Lock()
+	defer l.syncing.Unlock()
+	err = errors.Join(err, s.file.Close())
 	s.closeEarlier()
 	if len(l.folder.manifest) == 0 { // The file follows a base that was never finished.
 		l.folder.removeUnlisted(s.name)

@@ -51,7 +51,7 @@ func TestASlowSyncDelaysNoWrite(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		files, disk := vfstest.New(), make(chan struct{})
 		w := newWriter(t, files, EverySecond)
-		r, err := w.NewRewrite()
+		r, err := w.NewRewrite(RDB)
 		require.NoError(t, err)
 		defer r.Abort()
 		files.SetHook(func(op vfstest.Op, _ string) error {
@@ -147,4 +147,33 @@ func BenchmarkRecord(b *testing.B) {
 			l.pending = l.pending[:0]
 		}
 	}
+}
+
+func TestOverdueSyncsAreCounted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		files, disk := vfstest.New(), make(chan struct{})
+		w := newWriter(t, files, EverySecond)
+		files.SetHook(func(op vfstest.Op, _ string) error {
+			if op == vfstest.Sync {
+				<-disk
+			}
+			return nil
+		})
+		requireSyncs := func(pending bool, delayed int64) {
+			t.Helper()
+			synctest.Wait()
+			gotPending, gotDelayed := w.Syncs()
+			require.Equal(t, pending, gotPending)
+			require.Equal(t, delayed, gotDelayed)
+		}
+		require.NoError(t, w.set())
+		requireSyncs(false, 0)
+		for _, delayed := range []int64{0, 0, 1, 1, 2} { // The sync begins after the first second.
+			time.Sleep(1100 * time.Millisecond)
+			require.NoError(t, w.set())
+			requireSyncs(true, delayed)
+		}
+		close(disk)
+		requireSyncs(false, 2)
+	})
 }

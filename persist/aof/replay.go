@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+
+	"miniredisd/internal/vfs"
 )
 
 // A Visitor is handed the contents of an AOF. An error from it ends the replay, as the cause of a
@@ -146,7 +148,7 @@ func (f *Folder) keepOriginal(path string) (original string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return original, errors.Join(writeFile(f.fs, original, file), file.Close())
+	return original, errors.Join(vfs.WriteFile(f.fs, original, file), file.Close())
 }
 
 func (f *Folder) truncate(path string, size int64) error {

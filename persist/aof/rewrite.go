@@ -31,8 +31,17 @@ type Rewrite struct {
 	switched bool
 }
 
+// A Format is what a base is made of, spelled as its name ends.
+type Format string
+
+// The formats.
+const (
+	RDB      Format = "rdb"
+	Commands Format = "aof"
+)
+
 // NewRewrite begins a rewrite. The one before must have ended, with Commit or Abort.
-func (l *Log) NewRewrite() (_ *Rewrite, err error) {
+func (l *Log) NewRewrite(format Format) (_ *Rewrite, err error) {
 	f, r := l.folder, &Rewrite{log: l}
 	if f.removeDrafts(); !f.exists(f.manifestPath()) {
 		f.manifest = nil // Someone has removed the AOF, and the rewrite will bring it back.
@@ -45,7 +54,7 @@ func (l *Log) NewRewrite() (_ *Rewrite, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.base = entry{fmt.Sprintf("%s.%d.base.rdb", f.name, r.next.sequence), r.next.sequence, base}
+	r.base = entry{fmt.Sprintf("%s.%d.base.%s", f.name, r.next.sequence, format), r.next.sequence, base}
 	if r.draft, err = vfs.NewDraft(f.fs, f.path(r.base.name)); err != nil {
 		f.discard(r.next)
 		return nil, err
@@ -58,7 +67,7 @@ func (f *Folder) markUnfinished() error {
 		return err
 	}
 	if mark := f.path(f.name + unfinishedSuffix); !f.exists(f.manifestPath()) && !f.exists(mark) {
-		return writeFile(f.fs, mark, strings.NewReader(""))
+		return vfs.WriteFile(f.fs, mark, strings.NewReader(""))
 	}
 	return nil
 }
@@ -70,7 +79,7 @@ func (r *Rewrite) Switch() error {
 	return err
 }
 
-// Write adds to the base, which is an RDB of the data as it was at Switch.
+// Write adds to the base, which holds the data as it was at Switch.
 func (r *Rewrite) Write(p []byte) (int, error) {
 	n, err := r.draft.Write(p)
 	r.size += int64(n)

@@ -1,9 +1,13 @@
 package admin
 
 import (
+	"slices"
+
 	"miniredisd/internal/commands/help"
+	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/glob"
+	"miniredisd/internal/storage"
 )
 
 func configCommands() []engine.Command {
@@ -50,13 +54,34 @@ func configSet(c *engine.Ctx) error {
 		return err
 	}
 	c.Engine.SetConfig(changed)
-	if storage := c.Engine.Storage; storage != nil {
-		if err := storage.Configure(c); err != nil {
-			c.Engine.SetConfig(before)
-			return err
-		}
+	files, ok := c.Engine.Storage.(*storage.Storage)
+	if !ok {
+		return c.Reply.OK()
 	}
-	return c.Reply.OK()
+	if err := files.Configure(c); err != nil {
+		c.Engine.SetConfig(before)
+		return err
+	}
+	var names [][]byte
+	for pair := range slices.Chunk(c.Args(2), 2) {
+		names = append(names, pair[0])
+	}
+	if !slices.ContainsFunc(names, func(name []byte) bool { return engine.Is(name, "appendonly") }) {
+		return c.Reply.OK()
+	}
+	return files.Confirm(c, restorer(before.Get(names)))
+}
+
+// restorer returns a function that gives some settings their old values. It leaves the rest alone,
+// as other clients may have changed them meanwhile.
+func restorer(old []config.Pair) func(c *engine.Ctx) {
+	return func(c *engine.Ctx) {
+		settings := *c.Engine.Config()
+		for _, pair := range old {
+			_ = settings.Set([][]byte{[]byte(pair.Name), []byte(pair.Value)}) // It had that value before.
+		}
+		c.Engine.SetConfig(settings)
+	}
 }
 
 func resetStat(c *engine.Ctx) error {

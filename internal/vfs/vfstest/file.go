@@ -1,6 +1,7 @@
 package vfstest
 
 import (
+	"bytes"
 	"io"
 	"io/fs"
 )
@@ -37,6 +38,12 @@ func (f *file) Read(p []byte) (int, error) {
 	n := copy(p, f.node.data[f.read:])
 	f.read += n
 	return n, nil
+}
+
+func (f *file) ReadAt(p []byte, offset int64) (int, error) {
+	f.fs.mu.Lock()
+	defer f.fs.mu.Unlock()
+	return bytes.NewReader(f.node.data).ReadAt(p, offset)
 }
 
 // Write stores what there is room for, and half of that if it is made to fail.
