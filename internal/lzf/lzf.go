@@ -83,21 +83,26 @@ func appendRepeat(dst []byte, n, d int) []byte {
 }
 
 // Expand decompresses src, which must fill dst exactly.
+//
+// Most instructions are for a few bytes. Where there is room, it copies a fixed number instead,
+// which needs no call and no branch on the length. The next instruction overwrites the excess.
 func Expand(dst, src []byte) error {
 	in, at := 0, 0
-	for {
-		if in, at = expandShort(dst, src, in, at); in == len(src) {
-			break
-		}
+	for in < len(src) {
 		control := int(src[in])
 		in++
 		if control < maxLiterals {
 			n := control + 1
-			if n > len(src)-in || n > len(dst)-at {
+			switch {
+			case in+maxLiterals <= len(src) && at+maxLiterals <= len(dst):
+				to, from := (*[maxLiterals]byte)(dst[at:at+maxLiterals]), (*[maxLiterals]byte)(src[in:in+maxLiterals])
+				*(*chunk)(to[:]), *(*chunk)(to[chunkSize:]) = chunk(from[:]), chunk(from[chunkSize:])
+			case in+n <= len(src) && at+n <= len(dst):
+				copy(dst[at:], src[in:in+n])
+			default:
 				return ErrDamaged
 			}
-			at += copy(dst[at:], src[in:in+n])
-			in += n
+			in, at = in+n, at+n
 			continue
 		}
 
@@ -106,13 +111,17 @@ func Expand(dst, src []byte) error {
 			n += int(src[in])
 			in++
 		}
-		if in == len(src) {
+		if in >= len(src) {
 			return ErrDamaged
 		}
 		from, end := at-(control%maxLiterals<<8|int(src[in]))-1, at+n
 		in++
 		if from < 0 || end > len(dst) {
 			return ErrDamaged
+		}
+		if n <= chunkSize && from+n <= at && at+chunkSize <= len(dst) {
+			*(*chunk)(dst[at : at+chunkSize]) = chunk(dst[from : from+chunkSize])
+			at = end
 		}
 		// A repeat may run into its own output, so each copy takes only what is there already.
 		for at < end {
@@ -125,30 +134,7 @@ func Expand(dst, src []byte) error {
 	return nil
 }
 
-// expandShort follows instructions from src[in] to dst[at] for as long as they are short, sound and
-// far from either end, and returns where it stopped.
-//
-// Nearly all are, and the processor cannot guess which kind comes next or how long it is. So this
-// works out both kinds and picks one by arithmetic, and always copies the same number of bytes.
-// The next instruction overwrites the excess.
-func expandShort(dst, src []byte, in, at int) (_, _ int) {
-	const half, most = maxLiterals / 2, maxLiterals
-	sources := [2][]byte{dst, src}
-	for in+most < len(src) && at+most <= len(dst) {
-		next := src[in : in+3]
-		control := int(next[0])
-		literal := (control - maxLiterals) >> 63 // all ones, or zero
-		long := (longRepeat<<5 - 1 - control) >> 63
-		n := control>>5 + 2 + int(next[1])&long + (control-1)&literal
-		distance := control%maxLiterals<<8 + int(next[1])&^long + int(next[2])&long + 1
-		from := (in+1)&literal | (at-distance)&^literal
-		if from|(most-n)|(distance-n)&^literal < 0 {
-			break
-		}
-		source, to := sources[literal&1][from:from+most], dst[at:at+most]
-		first, second := [half]byte(source), [half]byte(source[half:])
-		*(*[half]byte)(to), *(*[half]byte)(to[half:]) = first, second
-		in, at = in+2-long+control&literal, at+n
-	}
-	return in, at
-}
+// A chunk is what one instruction of the processor copies.
+type chunk = [chunkSize]byte
+
+const chunkSize = 16
