@@ -14,13 +14,32 @@ const (
 )
 
 func persistenceRows() []row {
-	keys := after(setSaved)
+	keys, collections := after(setSaved), mixedCollections()
 	return slices.Concat([]row{
 		// This row is first so that it sees each process's first save, which has no buffers to reuse.
 		{"Memory added by BGSAVE", saveMemory{data: keys, overwrite: setSaved}},
 		{"SAVE of 3M keys", saveTime{data: keys}},
 		{"Start from a dump of 3M keys", startTime{data: keys, key: "key:00000000"}},
+		{"SAVE of mixed collections", saveTime{data: collections}},
+		{"Start from a dump of mixed collections", startTime{data: collections, key: "key:00000000"}},
 	}, savingHoldUps(), loggedSpeeds())
+}
+
+// mixedCollections has 200,000 elements of each type in small keys, and as many in one large key.
+func mixedCollections() *dataset {
+	setup := []string{"SET key:{1} <16>"}
+	for _, template := range []string{
+		"HSET hash:KEY field:ELEMENT value:{~100000000}",
+		"SADD set:KEY ELEMENT:{~100000000}",
+		"ZADD zset:KEY 1{~100000000} member:ELEMENT",
+		"RPUSH list:KEY ELEMENT:{~100000000}",
+		"XADD stream:KEY * field ELEMENT:{~100000000}",
+	} {
+		setup = append(setup,
+			strings.NewReplacer("KEY", "{25000}", "ELEMENT", "{8}").Replace(template),
+			strings.NewReplacer("KEY", "large", "ELEMENT", "{200000}").Replace(template))
+	}
+	return after(setup...)
 }
 
 // savingHoldUps watches writes for as long as a BGSAVE runs.
