@@ -22,6 +22,9 @@ func (l List) Walk(from End, skip, n int) iter.Seq[[]byte] {
 	}
 }
 
+// Elements yields every element from the left, without spelling out those that are numbers.
+func (l List) Elements(yield func(listpack.Element) bool) { l.walk(Left, 0, l.Len(), yield) }
+
 // Find yields the indexes of the copies of a string among the n elements nearest to an end.
 func (l List) Find(text []byte, from End, n int) iter.Seq[int] {
 	return func(yield func(int) bool) {

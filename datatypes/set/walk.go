@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"miniredisd/datatypes"
+	"miniredisd/datatypes/intset"
 	"miniredisd/datatypes/listpack"
 	"miniredisd/internal/arena"
 )
@@ -43,6 +44,14 @@ func (s Set) Elements(yield func(listpack.Element) bool) {
 			}
 		}
 	}
+}
+
+// Integers returns the members in order, if the set is an intset.
+func (s Set) Integers() (_ intset.View, ok bool) {
+	if s.encoding() != asIntset {
+		return intset.View{}, false
+	}
+	return *s.ints().Open(), true
 }
 
 func (s Set) text(e listpack.Element) []byte { return e.Text(&s.v.Scratch[0]) }

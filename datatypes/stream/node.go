@@ -141,6 +141,17 @@ func (e *Entry) Next(room *[2]datatypes.Digits) (name, value []byte) {
 	return name, value
 }
 
+// NextValue is Next for a reader that needs no names, or numbers spelled out. The two cannot be
+// mixed on one entry.
+func (e *Entry) NextValue() listpack.Element {
+	if e.Fields--; e.names == nil {
+		e.body = e.body[listpack.Skip(e.body):]
+	}
+	value, size := listpack.Read(e.body)
+	e.body = e.body[size:]
+	return value
+}
+
 func readText(b []byte, room *datatypes.Digits) (text, rest []byte) {
 	e, size := listpack.Read(b)
 	return e.Text(room), b[size:]

@@ -2,6 +2,7 @@ package number
 
 import (
 	"math"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,10 +55,18 @@ func TestDoublesDoNotAllocate(t *testing.T) {
 }
 
 func FuzzDouble(f *testing.F) {
-	for _, seed := range []string{"1", "-0", "0x.8p-3", "1e23", "inf", "12345.1234567"} {
+	for _, seed := range []string{
+		"1", "-0", "0x.8p-3", "1e23", "inf", "12345.1234567", "-0.0", "+5.", "1.2.3",
+		"9007199254740993", "900719925474099.3", "9999999999999999999", "0.00000000000000001",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
+		if x, ok := parseShortDecimal(text); ok {
+			want, err := strconv.ParseFloat(string(text), 64)
+			require.NoError(t, err)
+			require.Equal(t, math.Float64bits(want), math.Float64bits(x))
+		}
 		if x, ok := ParseDouble(text); ok {
 			again, ok := ParseDouble(AppendDouble(nil, x))
 			require.True(t, ok)

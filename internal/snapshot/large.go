@@ -16,7 +16,7 @@ const largeSize = 128 << 10
 // meanwhile must wait in memory. Large values are therefore written last, when no small one is
 // owed any more, unless a command is waiting to change one.
 //
-// An entry that is owed neither changes nor moves, so its reference is good until it is settled.
+// A large entry that is owed neither changes nor moves, so its reference is good until it is settled.
 type largeValues struct {
 	waiting map[arena.Ref]*keyspace.DB
 	perDB   map[*keyspace.DB]int // those waiting, and the current one

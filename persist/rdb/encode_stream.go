@@ -46,7 +46,7 @@ func (e *Encoder) streamNode(run stream.Run, room *[2]datatypes.Digits) {
 	w.int(0)
 
 	for entry := range run.Entries {
-		same, before := sameNames(first, entry, room), w.count
+		same, before := first.SharesNames(entry) || sameNames(first, entry, room), w.count
 		if same {
 			w.int(entrySameNames)
 		} else {
@@ -57,12 +57,18 @@ func (e *Encoder) streamNode(run stream.Run, room *[2]datatypes.Digits) {
 		if !same {
 			w.int(int64(entry.Fields))
 		}
-		for entry.Fields > 0 {
+		for !same && entry.Fields > 0 {
 			name, value := entry.Next(room)
-			if !same {
-				w.text(name)
-			}
+			w.text(name)
 			w.text(value)
+		}
+		for entry.Fields > 0 {
+			value := entry.NextValue()
+			if n, ok := value.Int(); ok {
+				w.int(n)
+			} else {
+				w.text(value.Text(nil))
+			}
 		}
 		w.int(int64(w.count - before))
 	}
@@ -73,9 +79,6 @@ func (e *Encoder) streamNode(run stream.Run, room *[2]datatypes.Digits) {
 }
 
 func sameNames(a, b stream.Entry, room *[2]datatypes.Digits) bool {
-	if a.SharesNames(b) {
-		return true
-	}
 	var otherRoom [2]datatypes.Digits
 	for a.Fields == b.Fields && a.Fields > 0 {
 		name, _ := a.Next(room)

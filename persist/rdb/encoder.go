@@ -10,6 +10,7 @@ import (
 	"miniredisd/datatypes/bloom"
 	"miniredisd/datatypes/hash"
 	"miniredisd/datatypes/list"
+	"miniredisd/datatypes/listpack"
 	"miniredisd/datatypes/set"
 	"miniredisd/datatypes/stream"
 	"miniredisd/datatypes/zset"
@@ -108,6 +109,9 @@ func typeOf(o *object.Object) byte {
 	if o.Type() == object.TypeHash && hash.Of(o.Value()).Earliest() != hash.Never {
 		return typeHashDeadlines
 	}
+	if o.Type() == object.TypeSet && suitsIntset(set.Of(o.Value())) {
+		return typeSetIntset
+	}
 	return [...]byte{
 		object.TypeString: typeString, object.TypeList: typeList, object.TypeHash: typeHash, object.TypeSet: typeSet,
 		object.TypeZSet: typeZSet, object.TypeStream: typeStream3, object.TypeBloom: typeModule,
@@ -121,13 +125,15 @@ func (e *Encoder) value(t byte, o *object.Object) {
 			e.string(o.Text())
 		}
 	case typeList:
-		e.list(list.Of(v))
+		e.list(list.Of(v), &v.Scratch[0])
 	case typeHash:
 		e.hash(hash.Of(v))
 	case typeHashDeadlines:
 		e.hashWithDeadlines(hash.Of(v))
 	case typeSet:
 		e.set(set.Of(v), &v.Scratch[0])
+	case typeSetIntset:
+		e.intset(set.Of(v))
 	case typeZSet:
 		e.zset(zset.Of(v))
 	case typeStream3:
@@ -137,12 +143,19 @@ func (e *Encoder) value(t byte, o *object.Object) {
 	}
 }
 
-func (e *Encoder) list(l list.List) {
+func (e *Encoder) list(l list.List, room *datatypes.Digits) {
 	e.count(l.Len())
-	for text := range l.Walk(list.Left, 0, l.Len()) {
-		e.text(text)
-		e.breathe()
+	for element := range l.Elements {
+		e.element(element, room)
 	}
+}
+
+// element writes one of a list or a set, without spelling out a number that has a short form.
+func (e *Encoder) element(element listpack.Element, room *datatypes.Digits) {
+	if n, ok := element.Int(); !ok || !e.integer(n) {
+		e.text(element.Text(room))
+	}
+	e.breathe()
 }
 
 // beforeAll is a time at which no field is due.
@@ -176,10 +189,7 @@ func (e *Encoder) field(field, value []byte) {
 func (e *Encoder) set(s set.Set, room *datatypes.Digits) {
 	e.count(s.Len())
 	for member := range s.Elements {
-		if n, ok := member.Int(); !ok || !e.integer(n) {
-			e.text(member.Text(room))
-		}
-		e.breathe()
+		e.element(member, room)
 	}
 }
 

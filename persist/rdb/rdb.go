@@ -18,10 +18,10 @@
 // # Versions
 //
 // Redis writes a small collection as a copy of its memory, so each layout that it has ever used
-// is a type of its own, and all must be read. Only the plain types, a count and then strings, are
-// written here. Every server reads those, and chooses its own layout for them. Files are version
-// 11, the latest that Redis 7.2 and Valkey share, unless a hash field has a deadline, which takes
-// version 12.
+// is a type of its own, and all must be read. Only the plain types, a count and then strings, and
+// the intset are written here. Every server reads those, and chooses its own layout for them. Files
+// are version 11, the latest that Redis 7.2 and Valkey share, unless a hash field has a deadline,
+// which takes version 12.
 //
 // # Trust
 //
