@@ -90,7 +90,7 @@ func TestAOFsOfRealServersAndOfOurFirstVersion(t *testing.T) {
 	for folder, dump := range map[string]string{
 		"redis-6.2": "redis-6.2", "redis-7.2": "redis-7.2", "redis-7.4": "redis-7.4", "redis-8.8": "redis-8.8", "valkey-9.1": "valkey-9.1",
 		"redis-7.2-commands": "redis-7.2", "redis-8.8-commands": "redis-8.8", "valkey-9.1-commands": "valkey-9.1",
-		"miniredisd": "redis-8.8",
+		"miniredisd": "redis-8.8", "miniredisd-commands": "redis-8.8",
 	} {
 		t.Run(folder, func(t *testing.T) {
 			notLogged := `radix-tree-\w+|seen-time|active-time`
@@ -110,7 +110,7 @@ func TestAOFsOfRealServersAndOfOurFirstVersion(t *testing.T) {
 			p.exchange("SET more 1\r\n", "+OK\r\n")
 			p.requireSurvives(files.AfterKill(), dir)
 
-			if folder != "redis-6.2" && folder != "miniredisd" {
+			if folder != "redis-6.2" && !strings.HasPrefix(folder, "miniredisd") {
 				_, err := startSaving(t, fixtureIn(t, dir, path, bytes.Clone), dir, logging()...)
 				require.Error(t, err)
 				require.Regexp(t, `library of functions|unknown command 'FUNCTION'`, err.Error())
