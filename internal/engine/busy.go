@@ -13,6 +13,16 @@ type busy struct {
 	reply error // what other clients get; nil unless a script is overrunning
 	wrote bool  // that script, or the transaction around it, has changed data
 	over  sync.Cond
+
+	tookLong bool // the clock is to be read when the outermost command ends
+}
+
+// TookLong has the clock read again for the rest of the batch. Inside a script or a transaction,
+// where time stands still, that waits until the end.
+func (c *Ctx) TookLong() {
+	if c.Engine.busy.tookLong = c.Nested(); !c.Nested() {
+		c.ReadClock()
+	}
 }
 
 func (e *Engine) setBusy(reply error) {

@@ -161,7 +161,5 @@ func (e *Engine) Close() {
 	e.halted = true
 	e.ctx.CancelSnapshot()
 	e.Keyspace.Close()
-	if e.Scripts != nil {
-		e.Scripts.Close()
-	}
+	e.Scripts = nil
 }

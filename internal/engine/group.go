@@ -10,6 +10,8 @@ type group struct {
 	heldDB int
 	lastDB int
 	word   Forms
+
+	unrecorded bool // during CallUnrecorded
 }
 
 // only returns a command that has no arguments.

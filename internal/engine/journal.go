@@ -76,7 +76,7 @@ func (c *Ctx) RecordSoFar() {
 	if c.journal == nil {
 		return
 	}
-	if c.wrote {
+	if c.wrote && !c.group.unrecorded {
 		c.recordCall()
 	}
 	c.wrote = false

@@ -25,6 +25,9 @@ func (c *Ctx) EndNested() {
 	if c.depth--; c.Engine.busy.reply != nil {
 		c.Engine.setBusy(nil)
 	}
+	if c.Engine.busy.tookLong {
+		c.TookLong()
+	}
 }
 
 // Nested reports whether the command is running inside a transaction or a script.

@@ -80,6 +80,7 @@ type Counters struct {
 	Commands, ErrorReplies           int64
 	Hits, Misses                     int64
 	ExpiredKeys, ExpiredFields       int64
+	EvictedScripts                   int64
 
 	Compaction CompactionStats
 

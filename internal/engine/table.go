@@ -43,6 +43,9 @@ func (c *Command) complete(family Family, prefix string) {
 	if c.Run != nil {
 		c.Categories |= family.Categories
 	}
+	if c.Categories&spec.CatScripting != 0 {
+		c.Categories &^= spec.CatRead // Whoever may only read keys may not run code.
+	}
 	if c.Subcommands != nil {
 		for i := range c.Subcommands {
 			c.Subcommands[i].complete(family, c.Name+"|")

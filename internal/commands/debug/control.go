@@ -52,7 +52,7 @@ func sleep(c *engine.Ctx) error {
 		return err
 	}
 	time.Sleep(time.Duration(min(max(seconds, 0), math.MaxInt32) * float64(time.Second)))
-	c.ReadClock()
+	c.TookLong()
 	return c.Reply.OK()
 }
 

@@ -18,7 +18,7 @@ func Family() engine.Family {
 	}, {
 		Name: "pfcount", Syntax: "key [key ...]", Since: "2.8.9",
 		Summary: "Estimates how many different elements have been added to any of the HyperLogLogs.",
-		Arity:   -2, Flags: spec.ReadOnly, Keys: spec.KeyRange(1, -1, 1, spec.RW|spec.Access),
+		Arity:   -2, Flags: spec.ReadOnly | spec.MayReplicate, Keys: spec.KeyRange(1, -1, 1, spec.RW|spec.Access),
 		Run: pfCount,
 	}, {
 		Name: "pfmerge", Syntax: "destkey:key [sourcekey:key [sourcekey:key ...]]", Since: "2.8.9",
