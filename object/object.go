@@ -8,8 +8,8 @@
 //	+-------+----------+-------------+--------------+---------------------+
 //
 // The flags hold the value's kind, which gives its type and encoding, and say whether there is a
-// deadline. The access field records when the key was last used. A string is stored in one of
-// three ways:
+// deadline. The access field records how the key has been used, for eviction (see Meter). A string
+// is stored in one of three ways:
 //
 //	int      a number, as a varint
 //	embstr   up to 44 bytes, as an SDS in the entry
@@ -41,6 +41,7 @@ const NoDeadline = math.MinInt64
 
 const (
 	kindMask     = 0x0f
+	untimed      = 0x10 // the access field holds something other than a time
 	markBit      = 0x20 // see Mark
 	fieldsExpire = 0x40 // it is a hash, and some field has a deadline
 	hasDeadline  = 0x80
@@ -99,13 +100,24 @@ func (o *Object) Key() []byte { return sds.Text(o.value.Block()[KeyOffset:]) }
 // Access returns the access field.
 func (o *Object) Access() uint32 { return binary.LittleEndian.Uint32(o.value.Block()) >> 8 }
 
-// SetAccess stores the low 24 bits of access.
-func (o *Object) SetAccess(access uint32) {
+// SetAccess stores the low 24 bits of a time in the access field.
+func (o *Object) SetAccess(tick uint32) { o.putAccess(tick << 8) }
+
+// SetUntimed stores the low 24 bits of anything else there.
+func (o *Object) SetUntimed(access uint32) { o.putAccess(access<<8 | untimed) }
+
+func (o *Object) putAccess(word uint32) {
 	// Storing the same value again would still make the processor write the line back to memory.
-	if entry := o.value.Block(); o.Access() != access&AccessMask {
-		binary.LittleEndian.PutUint32(entry, access<<8|uint32(entry[0]))
+	entry := o.value.Block()
+	if word |= uint32(entry[0] &^ untimed); binary.LittleEndian.Uint32(entry) != word {
+		binary.LittleEndian.PutUint32(entry, word)
 	}
 }
+
+func (o *Object) timed() bool { return o.value.Block()[0]&untimed == 0 }
+
+// HasDeadline reports whether an entry that is not open has a deadline.
+func HasDeadline(entry []byte) bool { return entry[0]&hasDeadline != 0 }
 
 // Deadline returns the last millisecond of the key's life, or NoDeadline.
 func (o *Object) Deadline() int64 {
@@ -132,7 +144,7 @@ func DueAt(entry []byte) int64 {
 	_, end := sds.Bounds(entry[KeyOffset:])
 	rest := entry[KeyOffset+end:]
 	if entry[0]&hasDeadline != 0 {
-		due, rest = int64(binary.LittleEndian.Uint64(rest)), rest[deadlineSize:]
+		due, rest = min(int64(binary.LittleEndian.Uint64(rest)), hashtable.Latest), rest[deadlineSize:]
 	}
 	if entry[0]&fieldsExpire != 0 {
 		due = min(due, hash.EarliestIn(rest))

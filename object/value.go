@@ -73,11 +73,15 @@ func ReachesOut(entry []byte) bool { return kind(entry[0]&kindMask) >= kindRaw }
 
 // Prefetch is datatypes.Collection.Prefetch for any value that ReachesOut.
 func (o *Object) Prefetch(hint *datatypes.Hint) (more bool) {
+	o.PrefetchString()
+	return o.kind() > kindRaw && o.Collection().Prefetch(hint)
+}
+
+// PrefetchString starts loading the value, if it is a string outside the entry.
+func (o *Object) PrefetchString() {
 	if o.kind() == kindRaw {
 		o.value.Arena().Prefetch(arena.LoadRef(o.value.Bytes()))
-		return false
 	}
-	return o.Collection().Prefetch(hint)
 }
 
 // Check verifies that the value is well formed.

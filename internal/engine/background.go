@@ -49,6 +49,7 @@ func (c *Ctx) SetMaintenance(on bool) { c.Engine.background.paused = !on }
 // step does a bounded piece of each job, and reports whether any has more to do.
 func (e *Engine) step() bool {
 	sweeping := e.sweep()
+	evicting := e.evict()
 	if e.ctx.followUp {
 		e.ctx.afterRequest()
 		e.Stats.time(nil)
@@ -57,7 +58,7 @@ func (e *Engine) step() bool {
 	compacting := e.ctx.compactInBackground(reclaiming)
 	trimming := e.Keyspace.Arena().Trim()
 	saving := e.ctx.stepSnapshot()
-	return saving || sweeping || reclaiming || compacting || trimming
+	return saving || sweeping || evicting || reclaiming || compacting || trimming
 }
 
 // tick runs hz times a second.

@@ -23,8 +23,7 @@ type Ctx struct {
 	Horizon int64
 
 	args       [][]byte
-	replyStart int    // where the running call's reply begins
-	access     uint32 // Now, as an entry's access field records it
+	replyStart int // where the running call's reply begins
 
 	keys         []*Key   // reused from command to command
 	open         int      // how many of them are in use
@@ -142,15 +141,13 @@ func (c *Ctx) letGo() {
 	c.args, c.batch = nil, nil
 }
 
-// IdleSeconds returns how long ago an entry was last used. The count wraps after 194 days.
-func (c *Ctx) IdleSeconds(o *object.Object) int {
-	return int((c.access - o.Access()) & object.AccessMask)
-}
+// IdleSeconds returns how long ago an entry was last used.
+func (c *Ctx) IdleSeconds(o *object.Object) int { return int(c.Engine.Meter().Idle(o)) }
 
 // ReadClock brings Now up to date. A handler that takes long on purpose calls it as it ends.
 func (c *Ctx) ReadClock() {
 	c.Now = c.Engine.clock.Read()
-	c.access = uint32(c.Now.Expiry / 1000)
+	c.Engine.Meter().SetTime(c.Now.Expiry)
 	if !c.replaying && c.Engine.busy.reply == nil {
 		c.Horizon = c.Now.Expiry
 	}
@@ -168,6 +165,19 @@ func (c *Ctx) lookup(db *keyspace.DB, hash uint64, name []byte, guess arena.Ref)
 		k.expireIfDue()
 	}
 	return k
+}
+
+// openEntry is lookup for an entry that no client has named. closeEntry must follow.
+func (c *Ctx) openEntry(db *keyspace.DB, ref arena.Ref, hash uint64) *Key {
+	c.name = append(c.name[:0], db.Name(ref)...) // Observers need it after the entry is gone.
+	return c.lookup(db, hash, c.name, ref)
+}
+
+// closeEntry closes all keys.
+func (c *Ctx) closeEntry() {
+	if c.CloseKeys(); len(c.name) > maxScratch {
+		c.name = nil
+	}
 }
 
 // find is lookup for a key that a handler asks for. When handlers open their keys in the order

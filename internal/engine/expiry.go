@@ -39,7 +39,7 @@ func (k *Key) expireIfDue() {
 	}
 }
 
-// discard deletes a key that is due. Unlike Delete, it is no doing of the command's.
+// discard deletes a key that is due or evicted. Unlike Delete, it is no doing of the command's.
 func (k *Key) discard(event Event) {
 	k.preserveToDelete()
 	k.recordExpiry()
@@ -74,8 +74,7 @@ func (k *Key) FieldsExpired(n int) {
 // that took and whether the sweep should stay with it. It closes all keys.
 func (c *Ctx) expire(db *keyspace.DB, ref arena.Ref) (work int64, more bool) {
 	fieldsBefore := c.Engine.Stats.ExpiredFields
-	c.name = append(c.name[:0], db.Name(ref)...) // Observers need it after the entry is gone.
-	k := c.lookup(db, c.Engine.hasher.Sum(c.name), c.name, ref)
+	k := c.openEntry(db, ref, db.Hash(ref))
 	busy := k.owed() && c.Snapshot().IsLarge(&k.Object) // It hides its due fields meanwhile.
 	if !busy && k.hasFieldsDue(c.Now.Expiry) {
 		k.expireFields()
@@ -84,10 +83,7 @@ func (c *Ctx) expire(db *keyspace.DB, ref arena.Ref) (work int64, more bool) {
 	if more = !busy && k.hasFieldsDue(c.Engine.background.sweep.began); k.Exists() {
 		db.Postpone(k.Ref())
 	}
-	c.CloseKeys()
-	if len(c.name) > maxScratch {
-		c.name = nil
-	}
+	c.closeEntry()
 	return 1 + c.Engine.Stats.ExpiredFields - fieldsBefore, more
 }
 
@@ -116,6 +112,7 @@ func (e *Engine) sweep() (more bool) {
 	}
 	var next int
 	next, c.refs = db.Sweep(s.cursor, c.Now.Expiry, c.refs[:0])
+	keys, fields := e.Stats.ExpiredKeys, e.Stats.ExpiredFields
 	budget, unfinished := int64(workPerStep), false
 	for _, ref := range c.refs {
 		if budget <= 0 {
@@ -126,6 +123,8 @@ func (e *Engine) sweep() (more bool) {
 		work, more := c.expire(db, ref)
 		budget, unfinished = budget-work, unfinished || more
 	}
+	e.Stats.SweptKeys += e.Stats.ExpiredKeys - keys
+	e.Stats.SweptFields += e.Stats.ExpiredFields - fields
 
 	if s.db = db.Index(); !unfinished {
 		if s.cursor = next; next == 0 {

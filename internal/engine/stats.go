@@ -82,6 +82,7 @@ type Counters struct {
 	ExpiredKeys, ExpiredFields       int64
 	EvictedScripts                   int64
 
+	EvictionCounters
 	Compaction CompactionStats
 
 	// OpsPerSecond is the rate of commands over the last whole second.

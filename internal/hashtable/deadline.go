@@ -14,8 +14,12 @@ import (
 // Redis keeps a second table of the keys with deadlines and samples it at random, which costs
 // memory for each key and is slow to find a few due keys among many.
 
-// Never is the deadline of an entry that has none.
-const Never = math.MaxInt64
+const (
+	// Never is the deadline of an entry that has none.
+	Never = math.MaxInt64
+	// Latest is the last deadline that counts as one.
+	Latest = Never - 1
+)
 
 // A mark is a deadline in milliseconds, rounded down to about a second to fit a bucket's four
 // spare bytes.
@@ -26,7 +30,12 @@ const (
 	noMark    = mark(math.MaxUint32)
 )
 
-func markOf(deadline int64) mark { return mark(min(max(deadline>>markShift, 0), int64(noMark))) }
+func markOf(deadline int64) mark {
+	if deadline == Never {
+		return noMark
+	}
+	return mark(min(max(deadline>>markShift, 0), int64(noMark-1)))
+}
 
 func (m mark) time() int64 { return int64(m) << markShift }
 
@@ -38,6 +47,7 @@ func (t *Table) NoteDeadline(hash uint64, deadline int64) {
 	index := t.index(hash)
 	s, b := t.segmentOf(index), t.bucketAt(index)
 	s.due, b.due = min(s.due, deadline), min(b.due, markOf(deadline))
+	s.timed |= 1 << (uint(index) % segmentLen / groupLen)
 }
 
 // Sweep looks for the first segment from the cursor on that may hold entries with deadlines

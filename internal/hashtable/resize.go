@@ -18,7 +18,8 @@ const (
 // A segment is one line of the directory.
 type segment struct {
 	buckets arena.Ref
-	due     int64 // no entry in it has an earlier deadline
+	due     int64  // no entry in it has an earlier deadline
+	timed   uint64 // a bit for each group of buckets in which an entry may have a deadline
 }
 
 func (h *Header) segmentCount() int { return (h.buckets + segmentLen - 1) >> segmentBits }

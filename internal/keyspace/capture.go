@@ -17,6 +17,8 @@ type debt struct {
 	entries int
 	index   int                // the database's number at the snapshot's instant
 	orphans map[arena.Ref]bool // entries that were deleted while owed, and are now in no table
+
+	lingering lingering
 }
 
 // Capture makes every entry owed, and returns the databases that have any. Nothing may be owed yet.
@@ -43,6 +45,7 @@ func (db *DB) Settle(o *object.Object) {
 	o.SetMark(db.keyspace.mark)
 	if db.debt.orphans[o.Ref()] {
 		delete(db.debt.orphans, o.Ref())
+		db.debt.lingering.bytes -= int64(o.Footprint())
 		db.keyspace.FreeLoose(o)
 	}
 	if db.debt.entries--; db.debt.entries == 0 {
@@ -64,6 +67,7 @@ func (db *DB) Flushed() bool { return slices.Contains(db.keyspace.held, db) }
 func (ks *Keyspace) release(db *DB) {
 	if i := slices.Index(ks.held, db); i >= 0 {
 		ks.held = slices.Delete(ks.held, i, i+1)
+		db.DropQueue()
 		ks.garbage.dbs = append(ks.garbage.dbs, db)
 	}
 }

@@ -94,6 +94,8 @@ func (r *round) advance() {
 		r.cursor, r.large = 0, nil
 	case len(r.large) > 0:
 		r.resume(db)
+	case r.cursor == 0 && db.queue.relocate(r.drain):
+		return
 	default:
 		var room hashtable.RelocateRoom
 		var refs []arena.Ref

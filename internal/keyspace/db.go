@@ -2,6 +2,7 @@ package keyspace
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"iter"
 	"math/rand/v2"
@@ -20,6 +21,8 @@ type DB struct {
 	table          hashtable.Table
 	deadlines      deadlineTotals
 	expiringHashes int // those with field deadlines
+	queue          queue
+	hand           int // the bucket that Sample takes next
 
 	// departures counts the blocks that have ceased to be entries of this database.
 	departures uint64
@@ -40,13 +43,13 @@ func (db *DB) Index() int { return db.index }
 // Len returns the number of keys, with those that are due but not yet removed.
 func (db *DB) Len() int { return db.header.Len() }
 
-// overhead returns the bytes that the table takes, apart from its entries.
-func (db *DB) overhead() int { return db.table.Footprint() }
+// overhead returns the bytes that the table and the queue take, apart from the entries.
+func (db *DB) overhead() int { return db.table.Footprint() + db.queue.blocks*chunkSize }
 
 // Open makes k the key with a name and its hash, whether or not it exists. The name must stay
 // unchanged while k is in use. A guess from Guesses, or zero, may save searching the table.
 func (db *DB) Open(k *Key, hash uint64, name []byte, guess arena.Ref) {
-	k.db, k.hash, k.name = db, hash, name
+	k.db, k.hash, k.name, k.unqueued = db, hash, name, false
 	if guess != 0 {
 		if k.Open(&db.keyspace.heap, guess, db); bytes.Equal(k.Key(), name) {
 			return
@@ -101,7 +104,7 @@ func (db *DB) Volatile() (count int, mean int64) { return db.deadlines.count, db
 
 // check verifies the database and returns the bytes that it owns.
 func (db *DB) check() (int64, error) {
-	if err := db.table.Check(); err != nil {
+	if err := errors.Join(db.table.Check(), db.checkQueue()); err != nil {
 		return 0, err
 	}
 	size := int64(db.overhead())

@@ -13,6 +13,8 @@ type Key struct {
 	db   *DB
 	name []byte
 	hash uint64
+
+	unqueued bool // see Unqueued
 }
 
 // DB returns the key's database.
@@ -100,6 +102,7 @@ func (k *Key) SetDeadline(deadline int64) {
 func (k *Key) Delete() {
 	if k.db.Owes(&k.Object) {
 		k.db.debt.orphans[k.Ref()] = true
+		k.db.debt.lingering.bytes += int64(k.Footprint())
 		k.unlink()
 		return
 	}
@@ -117,6 +120,7 @@ func (k *Key) prepare(deadline int64, valueSize int) {
 	}
 	k.Create(&k.db.keyspace.heap, k.name, deadline, valueSize, k.db)
 	k.SetMark(k.db.keyspace.mark)
+	k.unqueued = true
 	k.db.table.Insert(k.hash, k.Ref())
 	k.db.deadlines.change(object.NoDeadline, deadline)
 }
@@ -127,7 +131,10 @@ func (k *Key) recordDeadline(from, to int64) {
 	}
 	k.db.deadlines.change(from, to)
 	if to != object.NoDeadline {
-		k.db.table.NoteDeadline(k.hash, to)
+		k.db.table.NoteDeadline(k.hash, min(to, hashtable.Latest))
+	}
+	if from == object.NoDeadline || to == object.NoDeadline {
+		k.requeue(to != object.NoDeadline)
 	}
 }
 
@@ -138,6 +145,9 @@ func (k *Key) removeEntry() {
 }
 
 func (k *Key) unlink() {
+	if k.db.Queued(false) > 0 {
+		k.dequeue()
+	}
 	k.db.deadlines.change(k.Deadline(), object.NoDeadline)
 	k.setFieldsExpire(false)
 	k.db.departures++
