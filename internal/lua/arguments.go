@@ -44,7 +44,7 @@ func (m *Machine) CheckString(i int) string {
 
 // CheckNumber returns argument i, which must be a number or a string that reads as one.
 func (m *Machine) CheckNumber(i int) float64 {
-	f, ok := ToNumber(m.Arg(i))
+	f, ok := m.toNumber(m.Arg(i))
 	if !ok {
 		m.TypeError(i, "number")
 	}

@@ -1,15 +1,13 @@
-// Package lua is a sandboxed Lua 5.1 machine that behaves as the Lua inside Redis does.
 package lua
 
 import (
-	"errors"
-	"fmt"
+	"maps"
+	"slices"
 
 	glua "github.com/yuin/gopher-lua"
-)
 
-// MaxResults is the most values, with its arguments, that a Go function may return.
-const MaxResults = 8000
+	"miniredisd/internal/lua/pattern"
+)
 
 // Options are what a host may choose about a machine. The zero value will do.
 type Options struct {
@@ -26,15 +24,58 @@ type Options struct {
 // Machine runs Lua functions, one at a time. It is not safe for concurrent use. It has no
 // goroutine and needs no closing.
 type Machine struct {
+	state  *glua.LState // That of thread, which every argument and result goes through.
+	steps  int          // Left until the next check.
+	thread *thread      // The running one, or nil between calls.
+	idle   []*thread
+	shared *glua.Global // What gopher-lua's stacks have in common.
+
 	options Options
-	state   *glua.LState
-	globals *Table
+	memory  memoryMeter
+	nesting int    // Calls from Go into Lua that are under way.
+	thrown  *Error // The error that is unwinding the stack.
+
+	globals         *Table
+	strings         *Table // The library, in which strings find their methods.
+	stringMetatable *Table
+	patterns        map[patternKey]*pattern.Pattern
+	random          rand48
+
+	operators operators
+	receiver  Value // Between the operators getMethod and receiver.
+	// A function's environment is otherwise unused, so it is pointed at one of these to mark an
+	// operator, or a part of the library that is written in Lua.
+	operatorMark, libraryMark glua.LTable
 }
 
 // New returns a machine whose globals hold the standard library as Redis offers it. Add to them,
 // then call Protect.
 func New(options Options) *Machine {
-	return &Machine{options: options, state: glua.NewState(glua.Options{SkipOpenLibs: true}), globals: &Table{}}
+	if options.MemoryLimit == 0 {
+		options.MemoryLimit = DefaultMemoryLimit
+	}
+	m := &Machine{options: options, random: initialRandom}
+	m.makeOperators()
+	m.catchInstructions()
+	m.globals = m.baseLibrary()
+	m.strings = m.stringLibrary()
+	m.stringMetatable = &Table{}
+	m.stringMetatable.SetString("__index", m.strings)
+	m.globals.SetString("string", m.strings)
+	m.globals.SetString("table", m.tableLibrary())
+	m.globals.SetString("math", m.mathLibrary())
+	m.globals.SetString("coroutine", m.coroutineLibrary())
+	m.globals.SetString("os", m.NewLibrary(map[string]GoFunction{"clock": osClock}))
+	return m
+}
+
+// define runs a part of the machine that is written in Lua. The functions that it makes inherit
+// the mark.
+func (m *Machine) define(source string, mark *glua.LTable, args ...Value) Value {
+	f, _ := m.Compile(source, "=machine")
+	f.Env = mark
+	defined, _ := m.Call(f, args...)
+	return defined
 }
 
 // Globals returns the table in which scripts find their global variables.
@@ -46,8 +87,22 @@ func (m *Machine) SetGlobals(globals *Table) { m.globals = globals }
 
 // Protect freezes t and makes reading a name that it lacks the error "Script attempted to access
 // nonexistent global variable". The host can still Set in it, and a table that it sets later, such
-// as KEYS, is not frozen.
-func (m *Machine) Protect(t *Table) { t.Freeze() }
+// as KEYS, is not frozen. The metatable of strings is frozen too, and so their library.
+func (m *Machine) Protect(t *Table) {
+	t.metatable = m.NewLibrary(map[string]GoFunction{"__index": missingGlobal})
+	t.Freeze()
+	t.metatable.Freeze() // In case t was frozen already.
+	m.stringMetatable.Freeze()
+}
+
+func missingGlobal(m *Machine) int {
+	name, ok := ToString(m.Arg(2))
+	if !ok {
+		m.Errorf("Second argument to luaProtectedTableError must be a string or number")
+	}
+	m.Errorf("Script attempted to access nonexistent global variable '%s'", beforeZero(name))
+	return 0
+}
 
 // NewFunction makes f callable from this machine's scripts.
 func (m *Machine) NewFunction(f GoFunction) *Function {
@@ -57,75 +112,25 @@ func (m *Machine) NewFunction(f GoFunction) *Function {
 // NewLibrary returns a table of functions, in order of name.
 func (m *Machine) NewLibrary(functions map[string]GoFunction) *Table {
 	t := NewTable(0, len(functions))
-	for name, f := range functions {
-		t.SetString(name, m.NewFunction(f))
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		t.SetString(name, m.NewFunction(functions[name]))
 	}
 	return t
-}
-
-// Compile turns source into a function, without running it. The chunk name is as in Lua:
-// "@user_script" gives messages like "user_script:1: unexpected symbol near '+'", which is the
-// text of the error returned.
-func (m *Machine) Compile(source, chunkName string) (*Function, error) {
-	return nil, errors.New("the compiler is not written yet")
-}
-
-// Error is how a Call failed.
-type Error struct {
-	// Value is what was raised: a String such as "user_script:1: boom", or whatever the script
-	// gave to error, or a Go function to Raise.
-	Value Value
-	// Source is the chunk name, such as "@user_script", and Line the line, of the Lua function
-	// that failed or that called the Go function that did. They are "" and 0 if there is none.
-	Source string
-	Line   int
-	// Cause is the error of Options.Interrupt, if that ended the script. Value is then its text.
-	Cause error
-}
-
-func (e *Error) Error() string {
-	if s, ok := ToString(e.Value); ok {
-		return s
-	}
-	return "error object is a " + TypeName(e.Value) + " value"
 }
 
 // Call runs f and returns its first result, or Nil. It is the host's way in, and must not be used
 // from a GoFunction. It allocates nothing itself.
 func (m *Machine) Call(f *Function, args ...Value) (result Value, failure *Error) {
-	m.Push(f)
+	m.steps, m.memory.started = stepsPerCheck, false
+	t := m.takeThread()
+	t.state.Push(f)
 	for _, arg := range args {
-		m.Push(arg)
+		t.state.Push(arg)
 	}
-	if err := m.state.PCall(len(args), 1, nil); err != nil {
-		return Nil, &Error{Value: err.(*glua.ApiError).Object}
+	if failure = m.protect(t, 1); failure != nil {
+		return Nil, failure
 	}
-	defer m.state.SetTop(0)
-	return m.state.Get(-1), nil
+	result = t.state.Get(1)
+	m.release(t)
+	return result, nil
 }
-
-// Raise fails the running GoFunction with v as the error value. It does not return.
-func (m *Machine) Raise(v Value) { m.state.Error(v, 0) }
-
-// Errorf raises a message, after the position of the calling script, such as "user_script:1: ".
-func (m *Machine) Errorf(format string, args ...any) { m.Raise(String(fmt.Sprintf(format, args...))) }
-
-func (m *Machine) calledAs() (name string, method bool) { return "?", false }
-
-// Index returns object[key] as a script would get it, through metatables.
-func (m *Machine) Index(object, key Value) Value { return object.(*Table).Get(key) }
-
-// RawSet is Lua's rawset: it raises an error for a nil or NaN key and for a read-only table.
-func (m *Machine) RawSet(t *Table, key, value Value) { t.Set(key, value) }
-
-// Step counts n units of work, each about as long as one instruction, towards the next call of
-// Options.Interrupt. A GoFunction calls it in every loop that a script can make long.
-func (m *Machine) Step(n int) {}
-
-// Charge announces that a GoFunction is about to allocate n bytes, or has just allocated a few,
-// and raises "not enough memory" if the script would then hold more than its limit. What becomes
-// garbage is not held, so nothing is ever given back. It takes steps in proportion too.
-func (m *Machine) Charge(n int) {}
-
-// SeedRandom restarts math.random's sequence, as math.randomseed does.
-func (m *Machine) SeedRandom(seed int32) {}

@@ -27,6 +27,11 @@ type Table struct {
 
 type entry struct{ key, value Value }
 
+func (e *entry) isNamed(name String) bool {
+	key, ok := e.key.(String)
+	return ok && key == name
+}
+
 // maxUnindexed is the most entries that are searched one by one.
 const maxUnindexed = 8
 
@@ -219,7 +224,7 @@ func (t *Table) findName(name String) int {
 		return int(t.names[name]) - 1
 	}
 	for i := range t.entries {
-		if key, ok := t.entries[i].key.(String); ok && key == name {
+		if t.entries[i].isNamed(name) {
 			return i
 		}
 	}
@@ -236,6 +241,18 @@ func (t *Table) findOther(key Value) int {
 		}
 	}
 	return -1
+}
+
+// growth is about how many bytes inserting key may allocate.
+func (t *Table) growth(key Value) int {
+	if len(t.entries) < cap(t.entries) {
+		return 0
+	}
+	size := 2 * len(t.entries) * entrySize
+	if integerKey(key) != 0 {
+		size += 2 * len(t.array) * valueSize
+	}
+	return size
 }
 
 // insert adds a key that has no slot.

@@ -80,3 +80,11 @@ func ToNumber(v Value) (float64, bool) {
 	}
 	return 0, false
 }
+
+// typeNames are boxed once, for the function type.
+var typeNames = func() (boxed [glua.LTTable + 1]Value) {
+	for i := range boxed {
+		boxed[i] = String(glua.LValueType(i).String())
+	}
+	return boxed
+}()

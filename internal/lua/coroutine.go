@@ -1,0 +1,186 @@
+package lua
+
+import (
+	"fmt"
+	"strings"
+
+	glua "github.com/yuin/gopher-lua"
+)
+
+// coroutine is a value of the type "thread". gopher-lua suspends one by returning from its loop of
+// instructions, so it needs no goroutine, and one that is abandoned is simply garbage.
+type coroutine struct {
+	thread  *thread // Nil once it is dead.
+	status  string
+	nesting int     // The machine's, when it was resumed. It cannot yield from any deeper.
+	values  []Value // On their way in or out.
+	body    *Function
+}
+
+func (*coroutine) Type() glua.LValueType { return glua.LTThread }
+func (c *coroutine) String() string      { return fmt.Sprintf("thread: %p", c) }
+
+// The statuses of a coroutine.
+const (
+	suspended = "suspended"
+	running   = "running"
+	normal    = "normal"
+	dead      = "dead"
+)
+
+// coroutineSource defines how a coroutine starts, and coroutine.yield. Values pass through send and
+// receive because gopher-lua miscounts those that it passes itself, and mishandles a yield that is
+// a tail call.
+const coroutineSource = `
+local send, receive, suspend = ...
+return {
+	function(body) send(body(receive())) end,
+	function(...) send(...) suspend() return receive() end,
+}`
+
+func (m *Machine) coroutineLibrary() *Table {
+	defined := m.define(coroutineSource, &m.libraryMark,
+		m.plumbing(coroutineSend), m.plumbing(coroutineReceive), m.plumbing(coroutineSuspend)).(*Table)
+	start := defined.GetInt(1).(*Function)
+	library := m.NewLibrary(map[string]GoFunction{
+		"create":  func(m *Machine) int { return m.Return(m.newCoroutine()) },
+		"resume":  func(m *Machine) int { return coroutineResume(m, start) },
+		"wrap":    func(m *Machine) int { return coroutineWrap(m, start) },
+		"status":  func(m *Machine) int { return m.Return(String(m.checkCoroutine().status)) },
+		"running": coroutineRunning,
+	})
+	library.SetString("yield", defined.GetInt(2))
+	return library
+}
+
+// plumbing makes an operator that acts on the running coroutine.
+func (m *Machine) plumbing(f func(*Machine, *coroutine) int) *Function {
+	return m.operator(func(*glua.LState) int {
+		c := m.thread.coroutine
+		if c == nil || c.nesting != m.nesting {
+			m.fault("attempt to yield across metamethod/C-call boundary")
+		}
+		return f(m, c)
+	})
+}
+
+func coroutineSend(m *Machine, c *coroutine) int {
+	c.values = m.unbundle(c.values[:0])
+	return 0
+}
+
+func coroutineReceive(m *Machine, c *coroutine) int {
+	m.state.Panic = m.instructionFailed // Starting a coroutine resets it.
+	for _, v := range c.values {
+		m.Push(v)
+	}
+	clear(c.values)
+	return len(c.values)
+}
+
+func coroutineSuspend(m *Machine, _ *coroutine) int { return m.state.Yield() }
+
+// A coroutine's stack is smaller than others, since a script may make many.
+const (
+	coroutineCalls  = MaxCallDepth / 4
+	coroutineValues = MaxStackValues / 4
+)
+
+func (m *Machine) newCoroutine() *coroutine {
+	body, ok := m.Arg(1).(*Function)
+	if !ok || body.IsG || body.Env == &m.libraryMark {
+		m.ArgError(1, "Lua function expected")
+	}
+	m.Charge(threadSize)
+	c := &coroutine{status: suspended, body: body}
+	c.thread = m.newThread(stackLimits{calls: coroutineCalls, values: coroutineValues, growth: 1024})
+	c.thread.coroutine = c
+	return c
+}
+
+func (m *Machine) checkCoroutine() *coroutine {
+	c, ok := m.Arg(1).(*coroutine)
+	if !ok {
+		m.ArgError(1, "coroutine expected")
+	}
+	return c
+}
+
+// resume passes the arguments to c and runs it. It replaces them with what c yields or returns, or
+// else returns the error value.
+func (m *Machine) resume(c *coroutine, start *Function) (failure Value) {
+	if c.status != suspended {
+		return String("cannot resume " + c.status + " coroutine")
+	}
+	if m.nesting+1 >= MaxNesting {
+		return String("C stack overflow")
+	}
+	coroutineSend(m, c)
+	m.state.SetTop(0)
+	resumer, nesting := m.thread, m.nesting
+	if outer := resumer.coroutine; outer != nil {
+		outer.status = normal
+		defer func() { outer.status = running }()
+	}
+	var args []Value
+	if c.body != nil {
+		args, c.body = []Value{c.body}, nil
+	}
+	m.nesting++
+	c.status, c.nesting = running, m.nesting
+	m.switchTo(c.thread)
+	m.shared.CurrentThread = nil
+	outcome, err, _ := resumer.state.Resume(c.thread.state, start, args...)
+	thrown := m.thrown
+	if err != nil && thrown == nil {
+		// Only the text is left of the panic, so take any but these two for a bug.
+		if text := err.Error(); text != framesExhausted && !strings.HasSuffix(text, noInstruction) {
+			panic(err)
+		}
+		thrown = m.stackOverflow()
+	}
+	m.nesting, m.thrown = nesting, nil
+	m.switchTo(resumer)
+
+	c.status = suspended
+	if outcome != glua.ResumeYield {
+		c.status, c.thread = dead, nil
+	}
+	if thrown == nil {
+		coroutineReceive(m, c)
+		return nil
+	}
+	if thrown.Cause != nil {
+		m.throw(thrown)
+	}
+	return thrown.Value
+}
+
+func coroutineResume(m *Machine, start *Function) int {
+	c := m.checkCoroutine()
+	m.state.Remove(1)
+	if failure := m.resume(c, start); failure != nil {
+		m.Push(False)
+		m.Push(failure)
+		return 2
+	}
+	m.state.Insert(True, 1)
+	return m.NArgs()
+}
+
+func coroutineWrap(m *Machine, start *Function) int {
+	c := m.newCoroutine()
+	return m.Return(m.NewFunction(func(m *Machine) int {
+		if failure := m.resume(c, start); failure != nil {
+			m.raiseAt(1, failure)
+		}
+		return m.NArgs()
+	}))
+}
+
+func coroutineRunning(m *Machine) int {
+	if c := m.thread.coroutine; c != nil {
+		return m.Return(c)
+	}
+	return m.Return(Nil)
+}
