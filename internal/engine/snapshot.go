@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"miniredisd/internal/config"
 	"miniredisd/internal/snapshot"
 	"miniredisd/persist/rdb"
 )
@@ -29,6 +30,9 @@ func (c *Ctx) StartCommandSnapshot(to snapshot.Destination, ended func(c *Ctx, e
 func (c *Ctx) startSnapshot(to snapshot.Destination, ended func(c *Ctx, err error), options snapshot.Options) {
 	e := c.Engine
 	options.Encoder.Now, options.Encoder.Compress = c.Now, e.Config().RDBCompression
+	if order := e.Config().MaxMemoryPolicy.Order(); order == config.ByUse || order == config.ByChange || order == config.ByFrequency {
+		options.Encoder.Meter = e.Meter()
+	}
 	e.snapshot = snapshotting{snapshot.Start(e.Keyspace, to, options), ended}
 	e.updateGate()
 }

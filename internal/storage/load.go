@@ -98,7 +98,7 @@ func (s *Storage) newLoadJob(c *engine.Ctx) loadJob {
 	s.load.began, s.load.lastLog = time.Now(), time.Now()
 	return loadJob{
 		path: dumpPath(c.Engine.Config()), into: c.NewKeyspace(), logger: c.Engine.Logger,
-		options: rdb.LoadOptions{Config: c.Engine.Config(), Now: c.Now},
+		options: rdb.LoadOptions{Config: c.Engine.Config(), Now: c.Now, Meter: c.Engine.Meter().Clone()},
 	}
 }
 

@@ -27,6 +27,8 @@ type Encoder struct {
 	// Commands writes a file of commands in place of records, with no header, end or checksum. An
 	// AOF may have that for its base.
 	Commands bool
+	// Meter, unless nil, has each entry's record say how it has been used.
+	Meter *object.Meter
 
 	// Pause, unless nil, is called inside a value whenever Buffer has passed PauseAt bytes. It may
 	// replace Buffer and may take long, but the value must not change meanwhile.
@@ -89,6 +91,9 @@ func (e *Encoder) Entry(o *object.Object) {
 	if deadline := o.Deadline(); deadline != object.NoDeadline {
 		e.byte(opDeadline)
 		e.time(e.Now.ToWall(deadline))
+	}
+	if e.Meter != nil {
+		e.use(o)
 	}
 	t := typeOf(o)
 	e.byte(t)

@@ -23,6 +23,8 @@ type LoadOptions struct {
 	Config      *config.Config
 	Now         clock.Reading
 	KeepExpired bool // Keep the keys and fields that are due, as commands that follow may need them.
+	// Meter sets how each key has been used. Nobody else may be using it. Nil will do for a new one.
+	Meter *object.Meter
 
 	// Progress, unless nil, is called after about each megabyte. An error from it ends the load.
 	Progress func(offset int64) error
@@ -43,6 +45,10 @@ type Summary struct {
 // Load reads one file into ks, which nobody else may be using, and leaves r just after it. Any
 // error is an *Error, and leaves ks with some of the keys.
 func Load(r *bufio.Reader, ks *keyspace.Keyspace, options LoadOptions) (Summary, error) {
+	if options.Meter == nil {
+		options.Meter = new(object.Meter)
+		options.Meter.SetTime(options.Now.Expiry)
+	}
 	l := &loader{options: options, db: ks.DB(0), expected: map[*keyspace.DB]int{}, decoder: decoder{
 		source: source{r: r, progress: options.Progress, maxString: math.MaxUint32},
 		ks:     ks, limits: &options.Config.Encodings, now: options.Now, entry: new(object.Object),
@@ -80,7 +86,7 @@ type loader struct {
 
 func (l *loader) file() {
 	l.magic()
-	deadline, idle := int64(object.NoDeadline), uint64(0) // of the next key
+	deadline, use := int64(object.NoDeadline), Use{} // of the next key
 	for {
 		switch op := l.byte(); op {
 		case opDeadline:
@@ -88,7 +94,9 @@ func (l *loader) file() {
 		case opDeadlineSecs:
 			deadline = max(l.now.ToExpiry(1000*signed(l.bytes(4))), 0)
 		case opIdle:
-			idle = min(l.length(), object.AccessMask)
+			use.Idle = int64(min(l.length(), object.AccessMask))
+		case opFrequency:
+			use.Frequency, use.HasFrequency = l.byte(), true
 		case opEnd:
 			l.adopt()
 			l.end()
@@ -98,8 +106,8 @@ func (l *loader) file() {
 				l.record(op)
 				continue
 			}
-			l.keyAndValue(op, deadline, uint32(idle))
-			deadline, idle = object.NoDeadline, 0
+			l.keyAndValue(op, deadline, use)
+			deadline, use = object.NoDeadline, Use{}
 		}
 	}
 }
@@ -134,8 +142,6 @@ func (l *loader) record(op byte) {
 	case opAux:
 		l.raw()
 		l.raw()
-	case opFrequency:
-		l.byte()
 	case opSlotSizes:
 		l.length()
 		l.length()
@@ -164,7 +170,7 @@ func (l *loader) library(source []byte) {
 	}
 }
 
-func (l *loader) keyAndValue(t byte, deadline int64, idle uint32) {
+func (l *loader) keyAndValue(t byte, deadline int64, use Use) {
 	l.offsets[l.waiting.Len] = l.offset() - 1
 	l.key = append(l.key[:0], l.string()...)
 	l.inValue = true
@@ -178,7 +184,8 @@ func (l *loader) keyAndValue(t byte, deadline int64, idle uint32) {
 		l.summary.Expired++
 		l.discard()
 	default:
-		l.entry.SetAccess(uint32(l.now.Expiry/1000) - idle)
+		l.entry.SetAccess(uint32(l.now.Expiry / 1000)) // It stays if the meter measures something else.
+		use.Apply(l.options.Meter, l.entry)
 		ref := l.entry.Ref()
 		if l.entry.Close(); l.db.Queue(&l.waiting, ref) {
 			l.adopt()

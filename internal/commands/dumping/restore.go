@@ -23,28 +23,28 @@ const (
 type restoreOptions struct {
 	replace bool
 	unit    args.TimeUnit
-	idle    int64 // seconds
+	use     rdb.Use
 }
 
 func parseRestoreOptions(options args.Options) (o restoreOptions, err error) {
 	o.unit = args.PX
-	for hasIdle, hasFrequency := false, false; err == nil && options.More(); {
+	for hasIdle := false; err == nil && options.More(); {
 		switch {
 		case options.Flag("replace"):
 			o.replace = true
 		case options.Flag("absttl"):
 			o.unit = args.PXAT
-		case !hasFrequency && options.Keyword("idletime", 1):
+		case !o.use.HasFrequency && options.Keyword("idletime", 1):
 			hasIdle = true
-			if o.idle, err = args.Int(options.Next()); o.idle < 0 {
+			if o.use.Idle, err = args.Int(options.Next()); o.use.Idle < 0 {
 				err = errIdleTime
 			}
 		case !hasIdle && options.Keyword("freq", 1):
-			hasFrequency = true
-			var frequency int64 // Only an LFU eviction policy would keep it.
+			var frequency int64
 			if frequency, err = args.Int(options.Next()); frequency < 0 || frequency > 255 {
 				err = errFrequency
 			}
+			o.use.Frequency, o.use.HasFrequency = uint8(frequency), true
 		default:
 			err = args.ErrSyntax
 		}
@@ -95,7 +95,7 @@ func restore(c *engine.Ctx) error {
 		logRestored(c, key)
 	}
 	key.Commit("restore")
-	key.SetAccess(key.Access() - uint32(min(options.idle, object.AccessMask)))
+	options.use.Apply(c.Engine.Meter(), &key.Object)
 	return c.Reply.OK()
 }
 
