@@ -39,8 +39,10 @@ return {
 }`
 
 func (m *Machine) coroutineLibrary() *Table {
-	defined := m.define(coroutineSource, &m.libraryMark,
-		m.plumbing(coroutineSend), m.plumbing(coroutineReceive), m.plumbing(coroutineSuspend)).(*Table)
+	define, _ := m.Compile(coroutineSource, "=coroutine")
+	define.Env = &m.libraryMark // The functions that it makes inherit this.
+	result, _ := m.Call(define, m.plumbing(coroutineSend), m.plumbing(coroutineReceive), m.plumbing(coroutineSuspend))
+	defined := result.(*Table)
 	start := defined.GetInt(1).(*Function)
 	library := m.NewLibrary(map[string]GoFunction{
 		"create":  func(m *Machine) int { return m.Return(m.newCoroutine()) },
@@ -112,7 +114,7 @@ func (m *Machine) resume(c *coroutine, start *Function) (failure Value) {
 	if c.status != suspended {
 		return String("cannot resume " + c.status + " coroutine")
 	}
-	if m.nesting+1 >= MaxNesting {
+	if m.nesting+nestingWeight >= MaxCallDepth {
 		return String("C stack overflow")
 	}
 	coroutineSend(m, c)
@@ -126,7 +128,7 @@ func (m *Machine) resume(c *coroutine, start *Function) (failure Value) {
 	if c.body != nil {
 		args, c.body = []Value{c.body}, nil
 	}
-	m.nesting++
+	m.nesting += nestingWeight
 	c.status, c.nesting = running, m.nesting
 	m.switchTo(c.thread)
 	m.shared.CurrentThread = nil

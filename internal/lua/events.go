@@ -278,16 +278,13 @@ func (m *Machine) orderFault(a, b Value) {
 	m.fault("attempt to compare %s with %s", TypeName(a), TypeName(b))
 }
 
-// callSource defines how an object that is not a function is called. It is in Lua so that recursion
-// through __call uses none of Go's stack.
-const callSource = `
-local handlerOf = ...
-return function(...) return handlerOf((...))(...) end`
-
-func (m *Machine) callHandler(object Value) *Function {
-	handler, ok := m.metamethod(object, "__call").(*Function)
+// callObject calls its first argument, which is not a function, with the others.
+func (m *Machine) callObject() int {
+	handler, ok := m.metamethod(m.Arg(1), "__call").(*Function)
 	if !ok {
-		m.operandFault("call", object, 0)
+		m.operandFault("call", m.Arg(1), 0)
 	}
-	return handler
+	m.state.Insert(handler, 1)
+	m.callNested(m.NArgs()-1, allResults, 1) // To Lua this is a call like any other, and may go as deep.
+	return m.NArgs()
 }

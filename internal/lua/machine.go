@@ -32,7 +32,7 @@ type Machine struct {
 
 	options Options
 	memory  memoryMeter
-	nesting int    // Calls from Go into Lua that are under way.
+	nesting int    // The weight of the calls from Go into Lua that are under way.
 	thrown  *Error // The error that is unwinding the stack.
 
 	globals         *Table
@@ -56,7 +56,6 @@ func New(options Options) *Machine {
 	}
 	m := &Machine{options: options, random: initialRandom}
 	m.makeOperators()
-	m.catchInstructions()
 	m.globals = m.baseLibrary()
 	m.strings = m.stringLibrary()
 	m.stringMetatable = &Table{}
@@ -67,15 +66,6 @@ func New(options Options) *Machine {
 	m.globals.SetString("coroutine", m.coroutineLibrary())
 	m.globals.SetString("os", m.NewLibrary(map[string]GoFunction{"clock": osClock}))
 	return m
-}
-
-// define runs a part of the machine that is written in Lua. The functions that it makes inherit
-// the mark.
-func (m *Machine) define(source string, mark *glua.LTable, args ...Value) Value {
-	f, _ := m.Compile(source, "=machine")
-	f.Env = mark
-	defined, _ := m.Call(f, args...)
-	return defined
 }
 
 // Globals returns the table in which scripts find their global variables.

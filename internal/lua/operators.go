@@ -56,10 +56,7 @@ func (m *Machine) makeOperators() {
 
 // catchInstructions gives every type a metatable that only gopher-lua sees. An instruction whose
 // operands are not the usual ones looks there, and so hands the case to us.
-func (m *Machine) catchInstructions() {
-	handlerOf := m.operator(func(s *glua.LState) int { return m.Return(m.callHandler(s.Get(1))) })
-	call := m.define(callSource, &m.operatorMark, handlerOf).(*Function)
-	s := m.shared.MainThread
+func (m *Machine) catchInstructions(s *glua.LState) {
 	events := s.CreateTable(0, 8)
 	for event, handler := range map[string]*Function{
 		"__add": m.arithmetic("__add", func(a, b float64) float64 { return a + b }),
@@ -70,7 +67,7 @@ func (m *Machine) catchInstructions() {
 		"__eq":   m.operator(func(s *glua.LState) int { return m.Return(Bool(m.equal(s.Get(1), s.Get(2)))) }),
 		"__lt":   m.operator(func(s *glua.LState) int { return m.Return(Bool(m.less(s.Get(1), s.Get(2)))) }),
 		"__le":   m.operator(func(s *glua.LState) int { return m.Return(Bool(m.lessOrEqual(s.Get(1), s.Get(2)))) }),
-		"__call": call,
+		"__call": m.operator(func(*glua.LState) int { return m.callObject() }),
 	} {
 		events.RawSetString(event, handler)
 	}

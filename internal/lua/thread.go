@@ -24,6 +24,7 @@ func (m *Machine) newThread(limits stackLimits) *thread {
 	if m.shared == nil {
 		m.shared = s.G
 		m.shared.MainThread = s
+		m.catchInstructions(s)
 	}
 	s.G, s.Env, s.Panic = m.shared, nil, m.instructionFailed
 	s.SetContext(stepCounter{m})
@@ -81,19 +82,20 @@ func (m *Machine) protect(t *thread, results int) (failure *Error) {
 // allResults asks for as many results as a function gives.
 const allResults = glua.MultRet
 
-// nest counts a call from Go into Lua, which uses Go's stack. The caller undoes it.
-func (m *Machine) nest() {
-	if m.nesting++; m.nesting >= MaxNesting {
-		m.fault("C stack overflow")
-	}
-}
+// nestingWeight is what a call from Go into Lua adds to Machine.nesting, so that MaxNesting of
+// them reach MaxCallDepth.
+const nestingWeight = MaxCallDepth / MaxNesting
 
 // callPushed calls the value that was pushed before the last args, and leaves its results.
-func (m *Machine) callPushed(args, results int) {
-	m.nest()
+func (m *Machine) callPushed(args, results int) { m.callNested(args, results, nestingWeight) }
+
+func (m *Machine) callNested(args, results, weight int) {
+	if m.nesting += weight; m.nesting >= MaxCallDepth {
+		m.fault("C stack overflow")
+	}
 	m.Step(1)
 	m.state.Call(args, results)
-	m.nesting--
+	m.nesting -= weight
 }
 
 // call calls f from a Go function, and returns its first result.
