@@ -12,7 +12,7 @@ import (
 
 // Family returns the DEBUG command.
 func Family() engine.Family {
-	actions := slices.Concat(controls(), inspections(), fileActions())
+	actions := slices.Concat(controls(), inspections(), fileActions(), scriptActions())
 	return engine.Family{Group: "server", Commands: []engine.Command{{
 		Name: "debug", Syntax: "action [argument [argument ...]]", Since: "1.0.0",
 		Summary: "Looks inside the server or interferes with it, if enable-debug-command is set. DEBUG HELP lists the actions.",
