@@ -55,7 +55,7 @@ func Open(m *lua.Machine) (table *lua.Table, reset func()) {
 }
 
 func (l *library) table() *lua.Table {
-	functions := l.settings.functions()
+	functions := l.functions()
 	functions["encode"] = l.encode
 	functions["decode"] = l.decode
 	functions["new"] = l.newCopy

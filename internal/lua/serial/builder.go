@@ -13,9 +13,8 @@ import (
 // Builder makes the values that a parser reads. The contents of a table wait on a stack until the
 // last has been read, so a table is allocated once, at its real size, whatever a header claimed.
 type Builder struct {
-	meter meter
-	size  int // Of all that was built since Reset.
-	stack []lua.Value
+	machine *lua.Machine
+	stack   []lua.Value
 	// Documents use the same few keys again and again, and one found here costs no allocation.
 	keys [256]lua.Value
 }
@@ -23,24 +22,18 @@ type Builder struct {
 // Rough sizes in bytes.
 const (
 	slotSize  = 16
-	valueSize = 4 * slotSize // Its places on the stack and in a table, spare room, and its box.
 	tableSize = 96
-	indexSize = 48 // What a key costs on top of its two values.
+	entrySize = 80
 
 	maxCachedKey = 32
 )
 
 // NewBuilder returns an empty Builder that charges m.
-func NewBuilder(m *lua.Machine) *Builder { return &Builder{meter: meter{machine: m}} }
-
-func (b *Builder) charge(n int) {
-	b.size += n
-	b.meter.cover(b.size)
-}
+func NewBuilder(m *lua.Machine) *Builder { return &Builder{machine: m} }
 
 // String copies s, so that a short value does not keep a long input alive.
 func (b *Builder) String(s string) lua.Value {
-	b.charge(len(s))
+	b.machine.Charge(len(s))
 	return lua.String(strings.Clone(s))
 }
 
@@ -61,8 +54,7 @@ func (b *Builder) Mark() int { return len(b.stack) }
 
 // Push puts v on the stack.
 func (b *Builder) Push(v lua.Value) {
-	b.meter.machine.Step(1)
-	b.charge(valueSize)
+	b.machine.Step(1)
 	b.stack = append(b.stack, v)
 }
 
@@ -73,7 +65,7 @@ func (b *Builder) Since(mark int) []lua.Value { return b.stack[mark:] }
 // a table with holes depends on how it grew, so it gets the room that adding them in turn would.
 func (b *Builder) List(mark int) *lua.Table {
 	items := b.Since(mark)
-	b.charge(tableSize)
+	b.machine.Charge(tableSize + 2*len(items)*slotSize)
 	room := 0
 	if len(items) > 0 && !slices.Contains(items, lua.Nil) {
 		room = 1 << bits.Len(uint(len(items)-1))
@@ -92,7 +84,7 @@ func (b *Builder) List(mark int) *lua.Table {
 // Map pops the keys and values pushed by turns since a mark into a table.
 func (b *Builder) Map(mark int) *lua.Table {
 	pairs := b.Since(mark)
-	b.charge(tableSize + len(pairs)/2*indexSize)
+	b.machine.Charge(tableSize + len(pairs)/2*entrySize)
 	t := lua.NewTable(0, len(pairs)/2)
 	for i := 0; i < len(pairs); i += 2 {
 		t.Set(pairs[i], pairs[i+1])
@@ -112,5 +104,4 @@ func (b *Builder) Reset() {
 	if cap(b.stack)*slotSize > maxKept {
 		b.stack = nil
 	}
-	b.size, b.meter.covered = 0, 0
 }

@@ -16,7 +16,8 @@ type Output struct {
 	// Bytes is for the caller to append to, after a call of Expect.
 	Bytes []byte
 
-	meter    meter
+	machine  *lua.Machine
+	covered  int // The most that has been charged.
 	written  map[visit]span
 	repeats  []repeat
 	repeated int // The sum of their lengths.
@@ -43,14 +44,21 @@ const (
 )
 
 // NewOutput returns an empty Output that charges m.
-func NewOutput(m *lua.Machine) *Output { return &Output{meter: meter{machine: m}} }
+func NewOutput(m *lua.Machine) *Output { return &Output{machine: m} }
 
 // Len returns the length of the string so far.
 func (o *Output) Len() int { return len(o.Bytes) + o.repeated }
 
 // Expect raises an error unless the script has room for n more bytes. It reserves nothing, and a
 // few bytes may go unannounced, since the next call counts them.
-func (o *Output) Expect(n int) { o.meter.cover(o.Len() + n + len(o.written)*visitSize) }
+func (o *Output) Expect(n int) {
+	if total := o.Len() + n + len(o.written)*visitSize; total > o.covered {
+		// Finish will allocate the whole string, so the charge is for all of it, and for a little
+		// more to keep charges few.
+		o.covered = total + total/8 + 256
+		o.machine.Charge(o.covered)
+	}
+}
 
 // Repeat adds the text of t and returns true if it was remembered at this depth.
 func (o *Output) Repeat(t *lua.Table, depth int) bool {
@@ -98,5 +106,5 @@ func (o *Output) Reset() {
 	if cap(kept) > maxKept {
 		kept = nil
 	}
-	*o = Output{Bytes: kept, meter: meter{machine: o.meter.machine}}
+	*o = Output{Bytes: kept, machine: o.machine}
 }
