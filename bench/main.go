@@ -44,6 +44,7 @@ func run() error {
 	flag.DurationVar(&h.profile, "profile", 0, "run each chosen throughput row against miniredisd alone for this `long`")
 	pattern := flag.String("run", "", "run only the rows whose name matches this `regexp`")
 	list := flag.Bool("list", false, "print the names of the chosen rows and exit")
+	chart := flag.String("chart", "", "draw the eviction policies' hit ratios in this SVG `file` and exit")
 	flag.Parse()
 
 	chosen, err := chooseRows(*pattern, h.profile > 0)
@@ -52,6 +53,8 @@ func run() error {
 		return err
 	case flag.NArg() > 0:
 		return fmt.Errorf("unexpected argument %q", flag.Arg(0))
+	case *chart != "":
+		return drawHitRatios(*chart)
 	case *list:
 		for _, r := range chosen {
 			fmt.Println(r.name)

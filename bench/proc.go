@@ -34,15 +34,18 @@ func (s *server) proportional() (float64, error) {
 
 // rollupSize returns a size from a process's smaps_rollup, which counts pages, where status and
 // statm give an estimate.
-func rollupSize(pid, name string) (float64, error) {
-	rollup, err := os.ReadFile("/proc/" + pid + "/smaps_rollup")
+func rollupSize(pid, name string) (float64, error) { return procSize(pid, "smaps_rollup", name) }
+
+// procSize returns a size, in bytes, from one of a process's files.
+func procSize(pid, file, name string) (float64, error) {
+	text, err := os.ReadFile("/proc/" + pid + "/" + file)
 	if err != nil {
 		return 0, err
 	}
-	_, rest, _ := strings.Cut(string(rollup), "\n"+name+":")
+	_, rest, _ := strings.Cut(string(text), "\n"+name+":")
 	var kilobytes float64
 	if _, err := fmt.Sscan(rest, &kilobytes); err != nil {
-		return 0, fmt.Errorf("reading %s in smaps_rollup: %w", name, err)
+		return 0, fmt.Errorf("reading %s in %s: %w", name, file, err)
 	}
 	return kilobytes * 1024, nil
 }
