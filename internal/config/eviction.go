@@ -39,6 +39,7 @@ func Policies() []Policy {
 	return []Policy{
 		"volatile-lru", "volatile-lfu", "volatile-random", "volatile-ttl", "volatile-lrm",
 		"allkeys-lru", "allkeys-lfu", "allkeys-random", "allkeys-lrm", NoEviction,
+		"volatile-fifo", "allkeys-fifo",
 	}
 }
 
