@@ -68,7 +68,7 @@ func startEngine(b *testing.B, data *dataset) (e *engine.Engine, run func(input 
 		Clock: clock.System{}, Arena: arena.New(),
 	})
 	b.Cleanup(e.Close)
-	client, err := e.Connect()
+	client, err := e.Connect(nil)
 	require.NoError(b, err)
 
 	var batch engine.Batch

@@ -55,11 +55,9 @@ type conn struct {
 func (c *conn) open(s *Server, peer engine.Peer) {
 	c.server, c.output.pool = s, &s.buffers
 	var err error
-	if c.client, err = s.engine.Connect(); err != nil {
+	if c.client, err = s.engine.Connect(peer); err != nil {
 		c.queue([]byte("-" + err.Error() + "\r\n"))
-		return
 	}
-	c.client.Peer = peer
 }
 
 // finish ends the running of requests. Replies may still be waiting.
@@ -102,6 +100,9 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 	c.hold(data[consumed:])
 	c.unrun = c.input != nil && !c.blocked && (outcome.PutOff || len(replies) >= engine.ReplyQuota)
 	switch {
+	case outcome.Killed:
+		c.drop()
+		return buffer
 	case outcome.Overflow:
 		traffic.OutputLimitHit.Add(1)
 		c.abort("client-output-buffer-limit")
@@ -118,6 +119,7 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 // receive returns all the input that has not run, which ends with data.
 func (c *conn) receive(data []byte) []byte {
 	c.server.engine.Stats.Traffic.BytesIn.Add(int64(len(data)))
+	c.client.Usage.BytesIn.Add(int64(len(data)))
 	if c.input == nil {
 		return data
 	}
@@ -195,11 +197,29 @@ func (c *conn) sent(n int, err error) {
 // count records the result of any write, and reports whether the client is still listening.
 func (c *conn) count(n int, err error) bool {
 	c.server.engine.Stats.Traffic.BytesOut.Add(int64(n))
+	if c.client != nil {
+		c.client.Usage.BytesOut.Add(int64(n))
+	}
 	if err != nil {
 		c.deaf = true
 		c.output.clear()
 	}
 	return !c.deaf
+}
+
+// report tells the engine how much the connection is holding.
+func (c *conn) report() {
+	if c.finished() {
+		return
+	}
+	usage, input, output := &c.client.Usage, int64(0), int64(c.output.size)
+	if c.input != nil {
+		input = int64(c.input.Len())
+	}
+	if usage.Input.Load() != input || usage.Output.Load() != output { // Loading is the cheaper.
+		usage.Input.Store(input)
+		usage.Output.Store(output)
+	}
 }
 
 // holdOff returns how much longer the client's requests should wait for it to read, if at all.
@@ -230,6 +250,10 @@ func (c *conn) enforceOutputLimit(now time.Time) {
 
 func (c *conn) abort(setting string) {
 	c.server.logger.Warn("Closing a connection that passed a limit", "setting", setting)
+	c.drop()
+}
+
+func (c *conn) drop() {
 	c.finish()
 	c.aborted, c.deaf = true, true
 	c.output.clear()

@@ -1,8 +1,10 @@
 package server
 
 import (
+	"net/netip"
 	"time"
 
+	"miniredisd/internal/engine"
 	"miniredisd/internal/poll"
 )
 
@@ -22,7 +24,19 @@ type loopConn struct {
 }
 
 // Local implements engine.Peer.
-func (c *loopConn) Local() bool { return c.socket.PeerIP().IsLoopback() }
+func (c *loopConn) Local() bool {
+	remote, _ := c.socket.Addresses()
+	return remote.Addr().IsLoopback()
+}
+
+// Endpoints implements engine.Peer.
+func (c *loopConn) Endpoints() engine.Endpoints {
+	remote, local := c.socket.Addresses()
+	if !remote.IsValid() {
+		remote = netip.AddrPortFrom(netip.IPv4Unspecified(), 0)
+	}
+	return engine.Endpoints{Remote: remote.String(), Local: local.String(), Descriptor: int(c.socket)}
+}
 
 // Gone implements engine.Peer.
 func (c *loopConn) Gone() bool { return c.socket.PeerClosed() }
@@ -88,6 +102,7 @@ func (l *loop) check(c *loopConn, now time.Time) {
 
 // settle arranges for whatever the connection needs next.
 func (l *loop) settle(c *loopConn) {
+	c.report()
 	if c.inputEnded && !c.unrun {
 		c.finish()
 	}

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"miniredisd/internal/engine"
@@ -145,6 +146,17 @@ func (c *portableConn) Local() bool {
 	return isTCP && tcp.IP.IsLoopback() || c.socket.LocalAddr().Network() == "unix"
 }
 
+// Endpoints implements engine.Peer.
+func (c *portableConn) Endpoints() engine.Endpoints {
+	at := engine.Endpoints{Remote: c.socket.RemoteAddr().String(), Local: c.socket.LocalAddr().String(), Descriptor: -1}
+	if socket, ok := unwrap(c.socket).(syscall.Conn); ok {
+		if raw, err := socket.SyscallConn(); err == nil {
+			_ = raw.Control(func(fd uintptr) { at.Descriptor = int(fd) }) // A closed socket has none.
+		}
+	}
+	return at
+}
+
 // Gone implements engine.Peer.
 func (c *portableConn) Gone() bool { return c.ended.Load() || poll.PeerClosed(unwrap(c.socket)) }
 
@@ -177,6 +189,7 @@ func (c *portableConn) step(data []byte) (wait time.Duration, unrun, finished bo
 	if c.aborted {
 		c.endWithin(0)
 	}
+	c.report()
 	return c.holdOff(), c.unrun, c.finished()
 }
 
@@ -216,6 +229,7 @@ func (c *portableConn) write() {
 		n, err := c.socket.Write(piece.Bytes())
 		c.mu.Lock()
 		c.sent(n, err)
+		c.report()
 		c.signalProgress()
 	}
 	c.writing = false

@@ -6,7 +6,11 @@ import "miniredisd/object"
 func (e *Engine) Meter() *object.Meter { return &e.evicting.meter }
 
 // touch records a use of an entry.
-func (c *Ctx) touch(o *object.Object) { c.Engine.evicting.meter.Used(o) }
+func (c *Ctx) touch(o *object.Object) {
+	if !c.noTouch {
+		c.Engine.evicting.meter.Used(o)
+	}
+}
 
 // touchChanged records that a command has changed an entry, which may be new.
 func (c *Ctx) touchChanged(k *Key) {

@@ -49,7 +49,7 @@ func (c *Ctx) SetMaintenance(on bool) { c.Engine.background.paused = !on }
 // step does a bounded piece of each job, and reports whether any has more to do.
 func (e *Engine) step() bool {
 	sweeping := e.sweep()
-	evicting := e.evict()
+	evicting := !e.paused() && e.evict()
 	if e.ctx.followUp {
 		e.ctx.afterRequest()
 		e.Stats.time(nil)

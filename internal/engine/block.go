@@ -51,6 +51,8 @@ func (c *Ctx) Block(w Wait) error {
 // An Answer writes the reply to a request that has waited, or returns it as an error.
 type Answer func(reply *resp.Writer) error
 
+func failWith(err error) Answer { return func(*resp.Writer) error { return err } }
+
 // Park is Block for a request that waits for something other than a key. It must not be Nested.
 // The handler returns the error, and keeps end to be called under the lock once the wait is over.
 // Calling that does nothing if the client has timed out or gone, and reports whether it had not.
@@ -85,7 +87,7 @@ type waiter struct {
 	wanted   object.Type
 	onLoss   bool
 	timer    *time.Timer
-	timedOut Answer
+	timedOut Answer // nil for a request that a pause is holding back
 }
 
 func cloneArgs(args [][]byte) [][]byte {
@@ -133,7 +135,9 @@ func (c *Ctx) retry(w *waiter) {
 		return
 	}
 	c.Client, c.Reply, c.args = w.client, &w.client.reply, w.args
+	start := c.Reply.Len()
 	if !errors.Is(c.call(w.command), errBlocked) {
+		w.client.dropIfMuted(start)
 		if w.client.Has(Tracking) {
 			c.trackReads(w.command, w.args)
 		}
@@ -146,12 +150,14 @@ func (e *Engine) answer(w *waiter, answer Answer) bool {
 	if w.client.waiting != w {
 		return false
 	}
+	defer w.client.dropIfMuted(w.client.reply.Len())
 	if err := answer(&w.client.reply); err != nil {
 		w.client.reply.Fail(err)
 		e.Stats.failed(err)
 		e.Stats.Of(w.command).Failed++
 	}
 	e.Stats.called(w.command)
+	w.client.calls++
 	e.release(w)
 	return true
 }
@@ -170,5 +176,6 @@ func (e *Engine) forget(w *waiter) {
 		e.lossWaiters--
 	}
 	e.waiters.Remove(w)
+	delete(e.pause.held, w)
 	w.client.waiting = nil
 }

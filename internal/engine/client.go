@@ -15,6 +15,8 @@ const ErrTooManyClients = Error("ERR max number of clients reached")
 type Peer interface {
 	// Local reports whether the client is on this machine.
 	Local() bool
+	// Endpoints returns the two ends of the connection.
+	Endpoints() Endpoints
 	// Gone reports whether the client is known to have stopped sending.
 	Gone() bool
 	// Wake has the transport call Resume soon.
@@ -24,11 +26,17 @@ type Peer interface {
 	ServeOthers()
 }
 
+// Endpoints are addresses as host:port, and the socket's descriptor, or -1 if it has none.
+type Endpoints struct {
+	Remote, Local string
+	Descriptor    int
+}
+
 // A Client is the engine's side of one connection.
 type Client struct {
-	ID int64
-	// Peer is set by the transport.
-	Peer Peer
+	ID    int64
+	Peer  Peer
+	Usage Usage
 	// DB is the number of the selected database.
 	DB int
 	// What the client has said about itself.
@@ -41,8 +49,13 @@ type Client struct {
 	reply   resp.Writer
 	waiting *waiter
 	closing bool
+	killed  bool
 	wrote   bool // since its last outcome
 	states  State
+
+	connected, active int64 // in expiry time
+	calls             int64
+	last              *Command
 
 	mail        *resp.Writer // nil if there is none
 	transaction *transaction
@@ -53,26 +66,31 @@ type Client struct {
 }
 
 // A State is something that makes a client's requests go through the gate.
-type State uint8
+type State uint16
 
 // The states.
 const (
 	InTransaction State = 1 << iota
 	Subscribed
 	Tracking
+	NoTouch
+	Muted     // no request gets a reply
+	MutedOnce // this one does not
+	MutedNext // the next does not
 )
 
 // Has reports whether the client is in a state.
 func (c *Client) Has(s State) bool { return c.states&s != 0 }
 
-func (c *Client) set(s State, on bool) {
+// Set puts the client in a state, or takes it out. The first three have methods of their own.
+func (c *Client) Set(s State, on bool) {
 	if c.states &^= s; on {
 		c.states |= s
 	}
 }
 
 // Connect adds a client.
-func (e *Engine) Connect() (*Client, error) {
+func (e *Engine) Connect(peer Peer) (*Client, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if len(e.clients) >= e.Config().MaxClients {
@@ -81,7 +99,8 @@ func (e *Engine) Connect() (*Client, error) {
 	}
 	e.lastClientID++
 	e.Stats.Connections++
-	client := &Client{ID: e.lastClientID, engine: e}
+	now := e.clock.Read().Expiry
+	client := &Client{ID: e.lastClientID, Peer: peer, engine: e, connected: now, active: now}
 	e.clients[client.ID] = client
 	return client, nil
 }
@@ -90,6 +109,10 @@ func (e *Engine) Connect() (*Client, error) {
 func (e *Engine) Disconnect(client *Client) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.remove(client)
+}
+
+func (e *Engine) remove(client *Client) {
 	if client.waiting != nil {
 		e.forget(client.waiting)
 	}
@@ -105,15 +128,9 @@ func (c *Client) outcome(consumed int) Outcome {
 	c.wrote = false
 	return Outcome{
 		Consumed: consumed, Output: c.reply.Swap(nil), Wrote: wrote,
-		Blocked: c.waiting != nil, Close: c.closing || c.engine.halted, Overflow: c.reply.Overflowed(),
+		Blocked: c.waiting != nil, Close: c.closing || c.engine.halted, Overflow: c.reply.Overflowed(), Killed: c.killed,
 	}
 }
-
-// Clients returns the number of clients.
-func (c *Ctx) Clients() int { return len(c.Engine.clients) }
-
-// ClientByID returns a client, or nil if none has that ID.
-func (c *Ctx) ClientByID(id int64) *Client { return c.Engine.clients[id] }
 
 // Announced returns the least size that the request now arriving claims to have.
 func (c *Client) Announced() int64 { return c.parser.Announced() }
@@ -123,7 +140,7 @@ func (c *Client) Reset() {
 	c.DiscardTransaction()
 	c.unsubscribeAll()
 	c.StopTracking()
-	c.DB, c.Name, c.reply.RESP3 = 0, "", false
+	c.DB, c.Name, c.reply.RESP3, c.states = 0, "", false, 0
 }
 
 // Quit hangs up once the reply to this command has been sent.

@@ -39,6 +39,7 @@ type Ctx struct {
 
 	depth               int   // of BeginNested
 	changesBeforeNested int64 // Stats.Changes as the outermost began
+	noTouch             bool  // the request's reads are no uses of their keys
 	followUp            bool  // afterRequest has something to do
 
 	// Scratch space, kept so that using it allocates nothing.
@@ -115,6 +116,8 @@ func (c *Ctx) WriteIn(db *keyspace.DB, name []byte) *Key {
 	if k.Exists() {
 		k.preserve()
 		c.touch(&k.Object)
+	} else if c.Engine.keepsExpired() {
+		k.removeHidden()
 	}
 	k.noteState()
 	return k

@@ -48,9 +48,10 @@ func (c *Ctx) storedIn(db *keyspace.DB, name []byte) *object.Object {
 // RandomKey returns the name of a key picked at random, in place.
 func (c *Ctx) RandomKey() (name []byte, found bool) {
 	db := c.DB()
-	for db.Len() > 0 {
+	const patience = 100 // Keys that are due but kept could be all that there is.
+	for tries := 0; db.Len() > 0; tries++ {
 		ref := db.Random(c.Engine.Random)
-		if db.Peek(&c.peeked, ref); !c.isDue(&c.peeked) {
+		if db.Peek(&c.peeked, ref); !c.isDue(&c.peeked) || tries > patience && c.Engine.keepsExpired() {
 			return db.Name(ref), true
 		}
 		c.expire(db, ref)

@@ -94,6 +94,7 @@ type Engine struct {
 	snapshot     snapshotting
 	gate         gate
 	journaling   journalState
+	pause        pause
 	busy         busy
 	evicting     evicting
 	halted       bool
@@ -159,6 +160,7 @@ func (e *Engine) Close() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.halted = true
+	e.unpause()
 	e.ctx.CancelSnapshot()
 	e.Keyspace.Close()
 	e.Scripts = nil

@@ -21,6 +21,24 @@ func (c *Ctx) isDue(o *object.Object) bool {
 
 // expireIfDue deletes a key whose deadline has passed, or else a small hash's fields whose have.
 func (k *Key) expireIfDue() {
+	if !k.ctx.Engine.keepsExpired() {
+		k.removeDue()
+	} else if k.ctx.isDue(&k.Object) {
+		k.Close() // It is hidden, and stays.
+	}
+}
+
+// keepsExpired reports whether what is due must stay until something is written in its place.
+func (e *Engine) keepsExpired() bool { return e.paused() }
+
+// removeHidden makes way for a write to a key that expireIfDue may have hidden.
+func (k *Key) removeHidden() {
+	if k.DB().Open(&k.Key, k.ctx.Engine.hasher.Sum(k.Name()), k.Name(), 0); k.Exists() {
+		k.removeDue()
+	}
+}
+
+func (k *Key) removeDue() {
 	if k.ctx.isDue(&k.Object) {
 		k.ctx.Engine.Stats.ExpiredKeys++
 		k.discard("expired")
@@ -98,7 +116,7 @@ type sweep struct {
 func (e *Engine) sweep() (more bool) {
 	const workPerStep = 4096
 	s, c := &e.background.sweep, &e.ctx
-	if !s.running || s.paused || e.gate.loading { // What is replayed next may need a key that is due.
+	if !s.running || s.paused || e.keepsExpired() || e.gate.loading { // What is replayed next may need a key that is due.
 		return false
 	}
 	db := e.Keyspace.NextInUse(s.db)

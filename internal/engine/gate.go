@@ -45,11 +45,39 @@ func (c *Ctx) OutOfMemory() bool { return c.Engine.gate.full }
 func (e *Engine) updateGate() {
 	g := &e.gate
 	g.full = g.full && e.limitsMemory()
-	g.watched = g.loading || g.refusal != nil || e.snapshot.running != nil || e.limitsMemory() || e.busy.reply != nil
+	g.watched = g.loading || g.refusal != nil || e.snapshot.running != nil || e.limitsMemory() || e.busy.reply != nil || e.paused()
 }
 
-// executeGated is execute when the server or the client is in some special state.
+// executeInState is execute for a client that is in some special state.
+func (c *Ctx) executeInState(command *Command) (putOff bool) {
+	client, before := c.Client, c.Client.states
+	client.Set(MutedOnce, client.Has(MutedNext))
+	client.Set(MutedNext, false)
+	c.noTouch = client.Has(NoTouch) && command != nil && command.FullName != "touch"
+	start := c.Reply.Len()
+	putOff = c.executeGated(command)
+	if c.noTouch = false; putOff {
+		client.states = before
+	}
+	if command == nil || !confirmsByPush(command) {
+		client.dropIfMuted(start)
+	}
+	return putOff
+}
+
+// dropIfMuted discards the client's replies from a position on, if CLIENT REPLY says to.
+func (c *Client) dropIfMuted(start int) {
+	if c.Has(Muted | MutedOnce) {
+		c.reply.Truncate(start)
+	}
+}
+
+// executeGated judges a request by the server's state, and then queues or runs it.
 func (c *Ctx) executeGated(command *Command) (putOff bool) {
+	if command == nil {
+		c.refuse()
+		return false
+	}
 	client, flags := c.Client, command.Flags
 	if command.MoreFlags != nil {
 		flags |= command.MoreFlags(c)
@@ -57,6 +85,9 @@ func (c *Ctx) executeGated(command *Command) (putOff bool) {
 	if err := c.admit(command, flags); err != nil {
 		c.reject(command, err)
 		return false
+	}
+	if c.holdBack(flags) {
+		return true
 	}
 	if client.Has(InTransaction) && !command.Unqueued {
 		c.enqueue(command, flags)
@@ -80,8 +111,8 @@ func (c *Ctx) admit(command *Command, flags spec.Flags) error {
 	if flags&spec.NoMulti != 0 && client.Has(InTransaction) {
 		return Error("ERR Command not allowed inside a transaction")
 	}
-	if e.limitsMemory() && !g.loading && e.busy.reply == nil {
-		if g.full = !c.makeRoom(); c.followUp {
+	if e.limitsMemory() && !g.loading && e.busy.reply == nil && !e.paused() {
+		if g.full = !c.makeRoom(); c.followUp && !client.Has(Muted|MutedOnce) {
 			c.afterRequest() // What eviction invalidated must be heard before this reply.
 		}
 	}
@@ -103,8 +134,12 @@ func (c *Ctx) admit(command *Command, flags spec.Flags) error {
 
 // suitsSubscribers reports whether RESP2 can tell a command's reply from a message.
 func suitsSubscribers(command *Command) bool {
-	return command.Flags&(spec.PubSub|spec.NoScript) == spec.PubSub|spec.NoScript ||
-		slices.Contains([]string{"ping", "quit", "reset"}, command.FullName)
+	return confirmsByPush(command) || slices.Contains([]string{"ping", "quit", "reset"}, command.FullName)
+}
+
+// confirmsByPush picks out SUBSCRIBE and its kin, which answer with messages rather than replies.
+func confirmsByPush(command *Command) bool {
+	return command.Flags&(spec.PubSub|spec.NoScript) == spec.PubSub|spec.NoScript
 }
 
 // reject answers a request that will not run. command is nil if it is unknown.

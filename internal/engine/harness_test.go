@@ -44,7 +44,7 @@ func newRig(t tester, seed uint64) *rig {
 		require.NoError(t, r.Check())
 	})
 	var err error
-	r.client, err = r.Connect()
+	r.client, err = r.Connect(idlePeer{})
 	require.NoError(t, err)
 	return r
 }

@@ -39,7 +39,7 @@ func (c *Client) setSubscribed(on bool) {
 	if on == c.Has(Subscribed) {
 		return
 	}
-	c.set(Subscribed, on)
+	c.Set(Subscribed, on)
 	if c.subscriber.Store(on); on {
 		c.engine.subscribers++
 	} else {

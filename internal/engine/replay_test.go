@@ -137,16 +137,16 @@ func (w *workload) word(name string) []string {
 // idlePeer is the connection of a client that is never resumed.
 type idlePeer struct{}
 
-func (idlePeer) Local() bool  { return true }
-func (idlePeer) Gone() bool   { return false }
-func (idlePeer) Wake()        {}
-func (idlePeer) ServeOthers() {}
+func (idlePeer) Local() bool                 { return true }
+func (idlePeer) Gone() bool                  { return false }
+func (idlePeer) Endpoints() engine.Endpoints { return engine.Endpoints{} }
+func (idlePeer) Wake()                       {}
+func (idlePeer) ServeOthers()                {}
 
 func (r *rig) allowDebug() {
 	settings := *r.Config()
 	settings.EnableDebugCommand = config.LocalOnly
 	r.SetConfig(settings)
-	r.client.Peer = idlePeer{}
 }
 
 // step sends a request or lets time pass, and returns the command if it wrote.
@@ -178,9 +178,8 @@ func (w *workload) step(shapes []string) *engine.Command {
 
 func (w *workload) reconnect() {
 	var err error
-	w.client, err = w.Connect()
+	w.client, err = w.Connect(idlePeer{})
 	require.NoError(w.t, err)
-	w.client.Peer = idlePeer{}
 }
 
 func elements(reply string) (texts []string) {

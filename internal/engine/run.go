@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 
 	"miniredisd/internal/invariants"
@@ -14,6 +15,7 @@ type Outcome struct {
 	Blocked  bool   // run nothing more until Resume says otherwise
 	PutOff   bool   // the next request cannot run just yet: let others have a turn, and try again
 	Close    bool   // run nothing more, and hang up once the output is sent
+	Killed   bool   // hang up at once
 	Wrote    bool   // the output acknowledges writes, which FlushJournal has yet to make safe
 	Overflow bool   // the replies passed the client's limit, and the last is incomplete
 }
@@ -48,7 +50,8 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 		c.fail(b.broken)
 		client.closing = true
 	}
-	e.running = nil
+	e.running, client.active = nil, c.Now.Expiry
+	client.last = cmp.Or(done.command, client.last)
 	e.Stats.time(nil)
 	c.letGo()
 	outcome := client.outcome(done.inputEnd)
@@ -60,9 +63,9 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 func (c *Ctx) execute(command *Command) (putOff bool) {
 	args := c.args
 	switch {
-	case command == nil:
-		c.refuse()
-	case c.Engine.gate.watched || c.Client.states != 0:
+	case c.Client.states != 0:
+		putOff = c.executeInState(command)
+	case c.Engine.gate.watched || command == nil:
 		putOff = c.executeGated(command)
 	default:
 		_ = c.call(command) // The client has the error.
@@ -114,6 +117,7 @@ func (c *Ctx) call(command *Command) error {
 		stats.Of(command).Failed++
 	}
 	stats.called(command)
+	c.Client.calls++
 	if c.Reply.Overflowed() && c.Reply == &c.Client.reply {
 		c.Client.closing = true
 	}

@@ -33,7 +33,7 @@ func (c *Client) StartTracking(options TrackingOptions, prefixes [][]byte) {
 		t.clients = map[*Client]struct{}{}
 	}
 	t.clients[c], c.Tracking = struct{}{}, options
-	c.set(Tracking, true)
+	c.Set(Tracking, true)
 	for _, prefix := range prefixes {
 		t.Prefixes.Add(c, prefix)
 	}
@@ -45,7 +45,7 @@ func (c *Client) StopTracking() {
 		t.Forget(c)
 		delete(t.clients, c)
 		c.Tracking = TrackingOptions{}
-		c.set(Tracking, false)
+		c.Set(Tracking, false)
 	}
 }
 

@@ -20,7 +20,7 @@ func (c *Client) BeginTransaction() {
 	if c.transaction, _ = c.engine.transactions.Get().(*transaction); c.transaction == nil {
 		c.transaction = new(transaction)
 	}
-	c.set(InTransaction, true)
+	c.Set(InTransaction, true)
 }
 
 func (c *Ctx) enqueue(command *Command, flags spec.Flags) {
@@ -94,7 +94,7 @@ func (c *Client) DiscardTransaction() {
 		return
 	}
 	c.transaction = nil
-	c.set(InTransaction, false)
+	c.Set(InTransaction, false)
 	if len(t.commands) <= maxScratch {
 		t.requests.clear()
 		*t = transaction{commands: t.commands[:0], requests: t.requests}

@@ -83,15 +83,19 @@ func failure(errno unix.Errno) error {
 	return errno
 }
 
-// PeerIP returns the address of the other end, or the zero Addr if the connection is broken.
-func (s Socket) PeerIP() netip.Addr {
-	switch peer, _ := unix.Getpeername(int(s)); peer := peer.(type) {
+// Addresses returns the two ends of a connection. Each is the zero AddrPort if it is broken.
+func (s Socket) Addresses() (remote, local netip.AddrPort) {
+	return addrPort(unix.Getpeername(int(s))), addrPort(unix.Getsockname(int(s)))
+}
+
+func addrPort(address unix.Sockaddr, _ error) netip.AddrPort {
+	switch a := address.(type) {
 	case *unix.SockaddrInet4:
-		return netip.AddrFrom4(peer.Addr)
+		return netip.AddrPortFrom(netip.AddrFrom4(a.Addr), uint16(a.Port))
 	case *unix.SockaddrInet6:
-		return netip.AddrFrom16(peer.Addr)
+		return netip.AddrPortFrom(netip.AddrFrom16(a.Addr).Unmap(), uint16(a.Port))
 	}
-	return netip.Addr{}
+	return netip.AddrPort{}
 }
 
 // PeerClosed reports whether the end of the input has arrived, even behind data not yet read.

@@ -44,6 +44,9 @@ func (t *Table) Keys() int { return len(t.roster.Lists()) }
 // Watchers returns the number of watchers that have keys.
 func (t *Table) Watchers() int { return t.roster.Members() }
 
+// Count returns the number of keys that a watcher has.
+func (t *Table) Count(w *Watcher) int { return t.roster.Count(w) }
+
 // Add watches a key.
 func (t *Table) Add(w *Watcher, db int, key []byte) {
 	if !w.changed { // Otherwise the outcome is settled.

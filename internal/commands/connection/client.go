@@ -17,7 +17,7 @@ func clientCommands() []engine.Command {
 	const allNodes = "request_policy:all_nodes response_policy:all_succeeded"
 	return []engine.Command{{
 		Name: "client", Since: "2.4.0", Summary: "Manages connections.", Arity: -2,
-		Subcommands: append([]engine.Command{{
+		Subcommands: slices.Concat([]engine.Command{{
 			Name: "id", Since: "5.0.0",
 			Summary: "Gives this connection's number, which is never reused.",
 			Arity:   2, Flags: clientFlags,
@@ -37,7 +37,7 @@ func clientCommands() []engine.Command {
 			Summary: "Records which client library this connection uses.",
 			Arity:   4, Flags: clientFlags, Tips: allNodes,
 			Run: setInfo,
-		}, help.Subcommand("5.0.0")}, trackingSubcommands()...),
+		}, killSubcommand(), help.Subcommand("5.0.0")}, trackingSubcommands(), listingSubcommands(), controlSubcommands()),
 	}}
 }
 
