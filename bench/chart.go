@@ -32,7 +32,7 @@ func hitRatio(keyOf trace, policy config.Policy) (float64, error) {
 		Clock: now, Arena: arena.New(), Seed: &seed,
 	})
 	defer e.Close()
-	client, err := e.Connect()
+	client, err := e.Connect(nil)
 	if err != nil {
 		return 0, err
 	}
