@@ -184,7 +184,6 @@ func (l *loader) keyAndValue(t byte, deadline int64, use Use) {
 		l.summary.Expired++
 		l.discard()
 	default:
-		l.entry.SetAccess(uint32(l.now.Expiry / 1000)) // It stays if the meter measures something else.
 		use.Apply(l.options.Meter, l.entry)
 		ref := l.entry.Ref()
 		if l.entry.Close(); l.db.Queue(&l.waiting, ref) {

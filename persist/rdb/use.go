@@ -14,6 +14,8 @@ type Use struct {
 func (u Use) Apply(meter *object.Meter, o *object.Object) {
 	if meter.SetIdle(o, u.Idle); u.HasFrequency {
 		meter.SetFrequency(o, u.Frequency)
+	} else if meter.Measure() == object.Frequency {
+		meter.Changed(o) // It starts the counter.
 	}
 }
 
