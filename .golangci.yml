@@ -42,7 +42,7 @@ linters:
           files:
             - "!$test"
             - &not-programs "!${config-path}/{cmd/miniredisd,bench,interop,internal/{check,reference,transcript,transcript/record}}/*.go"
-            - &not-front-ends "!${config-path}/{miniredis,internal/{inspector,consensus}}/*.go"
+            - &not-front-ends "!${config-path}/{miniredis,miniredis/server,internal/{backend,inspector,consensus}}/*.go"
             - &not-server "!${config-path}/server/*.go"
             - &not-commands "!${config-path}/internal/{commands,commands/*,storage,script,repl}/*.go"
             - &not-engine "!${config-path}/internal/engine/*.go"
@@ -51,7 +51,7 @@ linters:
             - &not-values "!${config-path}/object/*.go"
             - &not-types "!${config-path}/{datatypes/{list,hash,set,zset,stream,bitmap,hll,bloom,geo,lcs},internal/{lua,lua/*}}/*.go"
             - &not-structures "!${config-path}/{sds,datatypes,datatypes/{listpack,intset,btree},internal/hashtable}/*.go"
-            - &not-ground "!${config-path}/internal/{arena,roster,cpu,resp,poll,config,clock,vfs,vfs/vfstest,glob,lzf,invariants,number,syntax,spec,version,process,murmur,gcra}/*.go"
+            - &not-ground "!${config-path}/internal/{arena,roster,cpu,resp,poll,config,clock,vfs,vfs/vfstest,glob,lzf,invariants,number,syntax,spec,version,process,murmur,gcra,pipe}/*.go"
 
         # Each layer is closed to all files but its own and those of the layers above.
         programs:
@@ -63,7 +63,8 @@ linters:
         front-ends:
           files: ["!$test", *not-programs, *not-front-ends]
           deny:
-            - {pkg: miniredisd/miniredis$, desc: *up}
+            - {pkg: miniredisd/miniredis, desc: *up}
+            - {pkg: miniredisd/internal/backend$, desc: *up}
             - {pkg: miniredisd/internal/inspector$, desc: *up}
             - {pkg: miniredisd/internal/consensus$, desc: *up}
         server:

@@ -60,6 +60,7 @@ type Client struct {
 	mail        *resp.Writer // nil if there is none
 	transaction *transaction
 	watcher     watch.Watcher
+	hooked      hookState
 
 	// The transport reads these without the lock.
 	woken, subscriber atomic.Bool
@@ -109,7 +110,9 @@ func (e *Engine) Connect(peer Peer) (*Client, error) {
 func (e *Engine) Disconnect(client *Client) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.remove(client)
+	if e.remove(client); e.hook != nil {
+		e.hook.Disconnected(client)
+	}
 }
 
 func (e *Engine) remove(client *Client) {

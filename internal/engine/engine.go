@@ -45,6 +45,7 @@ type Options struct {
 	Commands *Table
 	Host     Host
 	Storage  Storage // may be nil
+	Hook     Hook    // may be nil
 	Logger   *slog.Logger
 	Clock    clock.Clock
 	Arena    *arena.Arena // closed with the engine
@@ -76,6 +77,7 @@ type Engine struct {
 	config atomic.Pointer[config.Config] // replaced whole, so that it can be read without the lock
 	hasher *hashtable.Hasher
 	clock  clock.Clock
+	hook   Hook
 
 	mu           sync.Mutex
 	ctx          Ctx
@@ -122,6 +124,7 @@ func New(options Options) *Engine {
 		RunID:    hex.EncodeToString(runID[:]),
 		hasher:   hasher,
 		clock:    options.Clock,
+		hook:     options.Hook,
 		clients:  map[int64]*Client{},
 	}
 	e.ctx.Engine, e.busy.over.L = e, &e.mu

@@ -45,7 +45,8 @@ func (c *Ctx) OutOfMemory() bool { return c.Engine.gate.full }
 func (e *Engine) updateGate() {
 	g := &e.gate
 	g.full = g.full && e.limitsMemory()
-	g.watched = g.loading || g.refusal != nil || e.snapshot.running != nil || e.limitsMemory() || e.busy.reply != nil || e.paused()
+	g.watched = g.loading || g.refusal != nil || e.snapshot.running != nil || e.limitsMemory() || e.busy.reply != nil || e.paused() ||
+		e.hook != nil
 }
 
 // executeInState is execute for a client that is in some special state.
@@ -72,8 +73,8 @@ func (c *Client) dropIfMuted(start int) {
 	}
 }
 
-// executeGated judges a request by the server's state, and then queues or runs it.
-func (c *Ctx) executeGated(command *Command) (putOff bool) {
+// judge weighs a request against the server's state, and then queues or runs it.
+func (c *Ctx) judge(command *Command) (putOff bool) {
 	if command == nil {
 		c.refuse()
 		return false
