@@ -153,6 +153,9 @@ func (d *Drain) Move(from Ref) Ref {
 	to, block := d.arena.Alloc(len(old))
 	copy(block, old)
 	d.arena.Free(from)
+	if state := d.arena.state(to.page()); state.live < state.touched {
+		d.arena.Prefetch(makeRef(to.page(), state.firstFree)) // The next of this size goes there.
+	}
 	d.Moved++
 	d.work -= 1 + len(block)/lineSize
 	return to

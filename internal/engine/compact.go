@@ -36,7 +36,7 @@ type round struct {
 	stuck  int64
 	pinned bool // a snapshot was in its way
 
-	// Once memory is short, it is paced from where it was then.
+	// Once memory is short, it is paced to its end from where it was then.
 	paced          bool
 	reserved, room int64
 	progress       float64
@@ -119,7 +119,7 @@ func (c *Ctx) compact() (more bool) {
 	more = e.Keyspace.Compact()
 	s.allowance -= time.Since(start)
 	if !more {
-		s.round.stuck = max(s.round.spare-drain.Emptied(), 0)
+		s.round.stuck, s.round.paced = max(s.round.spare-drain.Emptied(), 0), false
 		e.Stats.Compaction.Time += time.Since(s.round.began)
 	}
 	return more
@@ -129,7 +129,7 @@ func (c *Ctx) compact() (more bool) {
 // resident size within a limit. That must be well above what the blocks in use come to. It is for
 // calling between commands, when no key is open, and works whether or not activedefrag is on.
 func (c *Ctx) keepResidentUnder(limit int64) {
-	if a := c.Engine.Keyspace.Arena(); 2*a.Resident() > limit+a.Used() {
+	if a := c.Engine.Keyspace.Arena(); 2*a.Resident() > limit+a.Used() || c.Engine.background.compaction.round.paced {
 		c.relieve(a, limit)
 	}
 }
@@ -145,7 +145,7 @@ func (c *Ctx) relieve(a *arena.Arena, limit int64) {
 	// A round costs the same however little it gains. For less than this, the limit gives way.
 	least := a.Used()/32 + 256<<10
 
-	if reserved := a.Reserved(); reserved != s.reserved && 2*reserved > limit+a.Used() {
+	if reserved := a.Reserved(); reserved != s.reserved && (s.round.paced || 2*reserved > limit+a.Used()) {
 		if !ks.Compacting() && s.round.nextCouldGain(a, least) {
 			c.beginCompacting()
 		}

@@ -1,6 +1,10 @@
 package hashtable
 
-import "miniredisd/internal/arena"
+import (
+	"math/bits"
+
+	"miniredisd/internal/arena"
+)
 
 // RelocateRoom holds the entries of nearly any call of Relocate.
 type RelocateRoom [64]arena.Ref
@@ -19,6 +23,7 @@ func (t *Table) Relocate(d *arena.Drain, cursor uint64, refs []arena.Ref) (next 
 		first.buckets = d.Offer(first.buckets)
 	}
 	for range enough {
+		t.prefetchAhead(cursor)
 		for b := t.bucketAt(t.index(cursor)); b.tags[linkSlot] == tagLink; b = t.next(b) {
 			b.set(linkSlot, tagLink, d.Offer(b.ref(linkSlot)))
 		}
@@ -28,4 +33,15 @@ func (t *Table) Relocate(d *arena.Drain, cursor uint64, refs []arena.Ref) (next 
 		}
 	}
 	return cursor, refs
+}
+
+// prefetchAhead starts loading a bucket that a scan will come to, and the overflow of a nearer one,
+// which has arrived by now. A scan leaps about the table, so the processor cannot foresee them.
+func (t *Table) prefetchAhead(cursor uint64) {
+	const near, far = 6, 12
+	point, stride := bits.Reverse64(cursor), uint64(1)<<bits.LeadingZeros64(t.mask)
+	t.PrefetchBucket(bits.Reverse64(point + far*stride))
+	if b := t.bucketAt(t.index(bits.Reverse64(point + near*stride))); b.tags[linkSlot] == tagLink {
+		t.Arena.Prefetch(b.ref(linkSlot))
+	}
 }
