@@ -129,7 +129,7 @@ func (r relocation) page(t tree, p page, from key, visit func(item) bool) (finis
 		it[2] = uint64(r.Offer(it.ref()))
 		child := t.page(it.ref())
 		finished = r.page(t, child, from, visit)
-		from = key{} // The later pages are wanted whole, and visit has overwritten the name.
+		from = key{}             // The later pages are wanted whole, and visit has overwritten the name.
 		it[0] = child.item(0)[0] // In an index by name, the least key is a record that may have moved.
 	}
 	return finished

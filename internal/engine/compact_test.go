@@ -124,7 +124,7 @@ func TestWhatASnapshotHoldsIsTriedOnceAndThenAfterIt(t *testing.T) {
 				continue
 			}
 			tried := r.Stats.Compaction
-			require.Zero(t, tried.BlocksMoved)
+			require.Zero(t, tried.KeysMoved)
 			for range 10 {
 				time.Sleep(time.Second)
 				require.False(t, c.CompactInBackground())
