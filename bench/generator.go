@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,6 +23,10 @@ type generator struct {
 	byFd   []*loadConn
 	input  []byte
 
+	// Subscribers only listen, and their bytes are counted rather than their messages.
+	subscribers                []*loadConn
+	bytesPerReply, undelivered int
+
 	inFlight int // batches
 	now      time.Time
 }
@@ -32,6 +37,8 @@ type loadConn struct {
 	awaited int    // replies
 	unsent  []byte // the end of a batch that the socket would not take
 	spill   []byte // the memory behind unsent
+
+	subscribed bool
 }
 
 // A tally is the outcome of driving a source to its end.
@@ -46,19 +53,26 @@ func newGenerator(port, connections int, allowMisses bool) (*generator, error) {
 		return nil, err
 	}
 	g := &generator{poller: p, input: make([]byte, 256<<10)}
-	for range connections {
-		s, err := connect(port)
-		if err == nil {
-			c := &loadConn{socket: s, replies: counter{allowMisses: allowMisses}}
-			g.conns, g.byFd = append(g.conns, c), putAt(g.byFd, s, c)
-			err = p.add(s)
-		}
-		if err != nil {
-			g.close()
-			return nil, err
-		}
+	if err := g.connect(port, connections, allowMisses); err != nil {
+		g.close()
+		return nil, err
 	}
 	return g, nil
+}
+
+func (g *generator) connect(port, connections int, allowMisses bool) error {
+	for range connections {
+		s, err := connect(port)
+		if err != nil {
+			return err
+		}
+		c := &loadConn{socket: s, replies: counter{allowMisses: allowMisses}}
+		g.conns, g.byFd = append(g.conns, c), putAt(g.byFd, s, c)
+		if err := g.poller.add(s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // putAt stores a connection in a table indexed by socket.
@@ -71,7 +85,7 @@ func putAt[T any](table []*T, s socket, conn *T) []*T {
 }
 
 func (g *generator) close() {
-	for _, c := range g.conns {
+	for _, c := range slices.Concat(g.conns, g.subscribers) {
 		c.socket.close()
 	}
 	g.poller.close()
@@ -98,7 +112,7 @@ func (g *generator) drive(next source) (tally, error) {
 			return t, err
 		}
 	}
-	for heard := g.now; g.inFlight > 0; {
+	for heard := g.now; g.inFlight > 0 || g.undelivered > 0; {
 		events, err := g.poller.poll()
 		if err != nil {
 			return t, err
@@ -109,6 +123,7 @@ func (g *generator) drive(next source) (tally, error) {
 				return t, err
 			}
 			t.replies += replies
+			g.undelivered += replies * g.bytesPerReply
 		}
 		before := g.now
 		g.now = start.Add(time.Since(start)) // Since reads one clock, where Now reads two.
@@ -135,6 +150,10 @@ func (g *generator) serve(c *loadConn, events uint32, next source) (int, error) 
 	n, err := c.socket.receive(g.input)
 	if err != nil {
 		return 0, err
+	}
+	if c.subscribed {
+		g.undelivered -= n
+		return 0, nil
 	}
 	replies, err := c.replies.count(g.input[:n])
 	if err != nil || replies == 0 {

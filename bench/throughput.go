@@ -20,6 +20,8 @@ type throughput struct {
 	connections int
 	pipeline    int
 	allowMisses bool
+	// prepare, if not nil, adds to each server's load what the null server could not answer.
+	prepare func(g *generator, port int) error
 }
 
 func (t throughput) measure(ctx context.Context, h *harness) ([]*figure, error) {
@@ -33,7 +35,7 @@ func (t throughput) measure(ctx context.Context, h *harness) ([]*figure, error) 
 	}
 	if h.profile > 0 {
 		fmt.Fprintf(os.Stderr, "miniredisd is process %d, under load for %v\n", servers[0].pid, h.profile)
-	} else {
+	} else if t.prepare == nil {
 		limit, err := t.startNull(ctx, h, servers, b)
 		if err != nil {
 			return nil, err
@@ -50,6 +52,11 @@ func (t throughput) measure(ctx context.Context, h *harness) ([]*figure, error) 
 		}
 		defer g.close()
 		generators[s.role] = g
+		if t.prepare != nil {
+			if err := t.prepare(g, s.port); err != nil {
+				return nil, s.blame(err)
+			}
+		}
 		if _, err := g.runFor(b, warmUp); err != nil {
 			return nil, s.blame(err)
 		}
