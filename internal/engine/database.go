@@ -35,11 +35,9 @@ func (c *Ctx) All(db *keyspace.DB) iter.Seq[*object.Object] {
 }
 
 // Stored opens a key as it is in memory, without expiring it. It returns nil if there is none.
-func (c *Ctx) Stored(name []byte) *object.Object { return c.storedIn(c.DB(), name) }
-
-func (c *Ctx) storedIn(db *keyspace.DB, name []byte) *object.Object {
+func (c *Ctx) Stored(name []byte) *object.Object {
 	var k keyspace.Key
-	if db.Open(&k, c.Engine.hasher.Sum(name), name, 0); !k.Exists() {
+	if c.DB().Open(&k, c.Engine.hasher.Sum(name), name, 0); !k.Exists() {
 		return nil
 	}
 	return &k.Object

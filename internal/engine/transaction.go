@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"miniredisd/internal/spec"
 )
@@ -129,11 +130,7 @@ func (c *Ctx) watchedKeyChanged() bool {
 // touchWatches counts as changed each watched key of a database that exists in any of some others.
 func (c *Ctx) touchWatches(db int, in ...int) {
 	c.Engine.watches.ChangedIf(db, func(name []byte) bool {
-		for _, other := range in {
-			if o := c.storedIn(c.Engine.Keyspace.DB(other), name); o != nil && (other == db || !c.isDue(o)) {
-				return true
-			}
-		}
-		return false
+		defer c.CloseKeys()
+		return slices.ContainsFunc(in, func(other int) bool { return c.Peek(c.Engine.Keyspace.DB(other), name) != nil })
 	})
 }

@@ -7,6 +7,7 @@ package watch
 import (
 	"encoding/binary"
 	"iter"
+	"slices"
 
 	"miniredisd/internal/roster"
 )
@@ -85,15 +86,12 @@ func (t *Table) Changed(db int, key []byte) {
 	})
 }
 
-// ChangedIf marks the watchers of each key of a database that passes a test.
+// ChangedIf marks the watchers of each key of a database that passes a test, which may itself
+// change the table.
 func (t *Table) ChangedIf(db int, passes func(key []byte) bool) {
-	var changed [][]byte
-	for _, list := range t.roster.Lists() {
+	for _, list := range slices.Clone(t.roster.Lists()) {
 		if in, key := split(list.Name); in == db && passes(key) {
-			changed = append(changed, key)
+			t.Changed(db, key)
 		}
-	}
-	for _, key := range changed {
-		t.Changed(db, key)
 	}
 }

@@ -40,7 +40,8 @@ func databaseCommands() []engine.Command {
 }
 
 func flushAll(c *engine.Ctx) error {
-	err := flush(c, slices.Collect(c.Engine.Keyspace.InUse())...)
+	// Even with nothing to drop, caches and the journal are told.
+	err := flush(c, slices.AppendSeq([]*keyspace.DB{c.DB()}, c.Engine.Keyspace.InUse())...)
 	if err == nil && c.Engine.Storage != nil {
 		c.Engine.Storage.Flushed(c)
 	}
