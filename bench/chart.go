@@ -22,7 +22,7 @@ import (
 )
 
 // hitRatio replays a trace on an engine in this process. Its clock is moved by hand, a second to
-// 1,000 reads, so that LFU's counters have the time to decay and every run gives the same result.
+// 10,000 reads, so that LFU's counters have the time to decay and every run gives the same result.
 func hitRatio(keyOf trace, policy config.Policy) (float64, error) {
 	settings, seed := config.Default(), uint64(1)
 	settings.MaxMemory, settings.MaxMemoryPolicy, settings.EvictionTenacity = traceLimit<<20, policy, 100
@@ -38,7 +38,7 @@ func hitRatio(keyOf trace, policy config.Policy) (float64, error) {
 	}
 	var requests engine.Batch
 	timed := func(i int, random *rand.Rand) int {
-		now.Advance(time.Millisecond)
+		now.Advance(time.Second / 10_000)
 		return keyOf(i, random)
 	}
 	return replay(timed, func(request []byte) (redcon.RESP, error) {

@@ -51,7 +51,8 @@ func (t *ticks) thin() {
 			kept = append(kept, t.marks[i])
 		}
 	}
-	t.marks = append(kept, t.marks[last])
+	kept = append(kept, t.marks[last])
+	t.marks = kept
 }
 
 func (t *ticks) secondsSince(tick int64) int64 {

@@ -31,9 +31,10 @@ func TestDefault(t *testing.T) {
 		// The transcripts compare these with Redis's.
 		Appending: Appending{
 			AppendFsync: FsyncEverySecond, AppendFilename: "appendonly.aof", AppendDirname: "appendonlydir",
-			AutoRewritePercentage: 100, AutoRewriteMinSize: 64 << 20, AOFLoadTruncated: true,
+			AutoRewritePercentage: 100, AutoRewriteMinSize: 64 << 20, AOFLoadTruncated: true, AOFUseRDBPreamble: true,
 		},
 		Encodings: Default().Encodings, Bloom: Default().Bloom,
+		Eviction: Default().Eviction, Scripting: Default().Scripting, Messaging: Default().Messaging,
 	}, Default())
 }
 

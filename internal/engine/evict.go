@@ -44,6 +44,7 @@ const (
 	// leastLimit is the smallest limit with room for anything. Tests set maxmemory to 1 to see a
 	// write refused, which an empty Redis does, being a megabyte already.
 	leastLimit = 1 << 10
+	mostLimit  = 1 << 60 // so that sums with it cannot overflow
 
 	// ticksPerTurnover is how finely LRU can tell keys apart, however quickly they are replaced.
 	ticksPerTurnover = 64
@@ -57,7 +58,7 @@ func (e *Engine) configureEviction(before *config.Config) {
 	if before != nil && before.Eviction == settings {
 		return
 	}
-	v.settings, v.limit, v.backlog = settings, settings.MaxMemory, false
+	v.settings, v.limit, v.backlog = settings, min(settings.MaxMemory, mostLimit), false
 	if v.limit < leastLimit {
 		v.limit = -1
 	}

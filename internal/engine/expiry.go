@@ -109,10 +109,11 @@ func (c *Ctx) expire(db *keyspace.DB, ref arena.Ref) (work int64, more bool) {
 type sweep struct {
 	running, paused bool
 	db, cursor      int
+	shrank          bool  // the table, which moves entries to behind the cursor
 	began           int64 // in expiry time; zero before the first step
 }
 
-// sweep removes what has expired in one segment of one database, or as much of it as makes a step.
+// sweep removes what has expired in one database, or as much of it as makes a step.
 func (e *Engine) sweep() (more bool) {
 	const workPerStep = 4096
 	s, c := &e.background.sweep, &e.ctx
@@ -131,7 +132,7 @@ func (e *Engine) sweep() (more bool) {
 	var next int
 	next, c.refs = db.Sweep(s.cursor, c.Now.Expiry, c.refs[:0])
 	keys, fields := e.Stats.ExpiredKeys, e.Stats.ExpiredFields
-	budget, unfinished := int64(workPerStep), false
+	budget, unfinished, buckets := int64(workPerStep), false, db.Buckets()
 	for _, ref := range c.refs {
 		if budget <= 0 {
 			db.Postpone(ref)
@@ -144,12 +145,22 @@ func (e *Engine) sweep() (more bool) {
 	e.Stats.SweptKeys += e.Stats.ExpiredKeys - keys
 	e.Stats.SweptFields += e.Stats.ExpiredFields - fields
 
-	if s.db = db.Index(); !unfinished {
-		if s.cursor = next; next == 0 {
-			s.db++
-		}
+	if s.db, s.shrank = db.Index(), s.shrank || db.Buckets() < buckets; !unfinished {
+		s.advance(next)
 	}
 	return true
+}
+
+// advance goes on to a cursor. After the last it goes on to the next database, or else over this
+// one again for what it may have missed.
+func (s *sweep) advance(cursor int) {
+	if s.cursor = cursor; cursor != 0 {
+		return
+	}
+	if !s.shrank {
+		s.db++
+	}
+	s.shrank = false
 }
 
 // SetSweeping switches the background removal of expired keys on or off.

@@ -54,19 +54,30 @@ func (t *Table) NoteDeadline(hash uint64, deadline int64) {
 // before now, and appends those entries. The caller must remove each, or note a deadline for it
 // again. A pass starts with cursor zero and is over when zero comes back.
 func (t *Table) Sweep(cursor int, now int64, due []arena.Ref) (next int, _ []arena.Ref) {
-	for ; cursor < t.buckets; cursor += segmentLen {
+	return t.SweepSome(cursor, now, math.MaxInt, due)
+}
+
+// SweepSome is Sweep that stops within the segment once it has enough entries. Only a look at the
+// whole of a segment can raise its bound, so that is left to the next pass.
+func (t *Table) SweepSome(cursor int, now int64, enough int, due []arena.Ref) (next int, _ []arena.Ref) {
+	for ; cursor < t.buckets; cursor = next {
 		s := t.segmentOf(cursor)
-		if s.due >= now {
+		if next = cursor - cursor%segmentLen + segmentLen; s.due >= now {
 			continue
 		}
-		s.due = Never
-		buckets := arena.ViewSlice[bucket](t.Arena.Bytes(s.buckets))
-		for i := range min(len(buckets), t.buckets-cursor) {
+		bound := int64(Never)
+		for index := cursor; index < min(next, t.buckets); index++ {
+			if len(due) >= enough {
+				return index, due
+			}
 			var earliest int64
-			earliest, due = t.sweepChain(&buckets[i], now, due)
-			s.due = min(s.due, earliest)
+			earliest, due = t.sweepChain(arena.At[bucket](t.Arena, s.buckets, index%segmentLen), now, due)
+			bound = min(bound, earliest)
 		}
-		return cursor + segmentLen, due
+		if cursor%segmentLen == 0 {
+			s.due = bound
+		}
+		return next, due
 	}
 	return 0, due
 }

@@ -86,10 +86,14 @@ func (db *DB) All() iter.Seq[arena.Ref] { return db.table.All() }
 func (db *DB) Random(random *rand.Rand) arena.Ref { return db.table.Random(random) }
 
 // Sweep appends some entries that are due, which the caller must delete or postpone, and returns
-// the next cursor. See hashtable.Table.Sweep.
+// the next cursor. See hashtable.Table.SweepSome.
 func (db *DB) Sweep(cursor int, now int64, due []arena.Ref) (next int, _ []arena.Ref) {
-	return db.table.Sweep(cursor, now, due)
+	const enough = 256 // Deleting them takes a fraction of a millisecond.
+	return db.table.SweepSome(cursor, now, enough, due)
 }
+
+// Buckets returns the size of the table.
+func (db *DB) Buckets() int { return db.header.Buckets() }
 
 // Postpone has a later sweep find an entry again, when it is next due.
 func (db *DB) Postpone(ref arena.Ref) {
