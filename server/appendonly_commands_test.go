@@ -15,7 +15,7 @@ import (
 
 func TestABaseOfCommandsKeepsEveryType(t *testing.T) {
 	dir := t.TempDir()
-	files := fixtureIn(t, dir, filepath.Join("..", "persist", "rdb", "testdata", "redis-8.8"), withoutLibrary)
+	files := fixtureIn(t, dir, filepath.Join("..", "persist", "rdb", "testdata", "redis-8.8"))
 	s, p := mustStartLogging(t, files, dir, "--aof-use-rdb-preamble", "no")
 	for _, command := range []string{
 		"BF.RESERVE bloom 0.001 2", "BF.MADD bloom a b c d e f g", "BF.RESERVE large-bloom 0.01 300000 NONSCALING", "BF.ADD large-bloom a",

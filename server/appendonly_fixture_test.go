@@ -1,7 +1,6 @@
 package server_test
 
 import (
-	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,28 +15,15 @@ import (
 	"miniredisd/internal/vfs/vfstest"
 )
 
-// withoutLibrary takes out the library of functions that the fixtures' dataset has.
-func withoutLibrary(file []byte) []byte {
-	const (
-		record, recordSize = "\xf5\xc3\x40\x57", 6 + 0x57
-		source             = "#!lua name=fixture\nredis.register_function('echo1', function(keys, args) return args[1] end)"
-		checksumSize       = 8
-	)
-	if at := bytes.Index(file, []byte(record)); at >= 0 {
-		return slices.Concat(file[:at], file[at+recordSize:len(file)-checksumSize], make([]byte, checksumSize))
-	}
-	return bytes.Replace(file, []byte(request("FUNCTION", "LOAD", source)), nil, 1)
-}
-
 // fixtureIn returns a file system that has a folder's files in dir.
-func fixtureIn(t *testing.T, dir, folder string, edit func([]byte) []byte) *vfstest.FS {
+func fixtureIn(t *testing.T, dir, folder string) *vfstest.FS {
 	files, from := vfstest.New(), os.DirFS(folder)
 	require.NoError(t, fs.WalkDir(from, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		contents, err := fs.ReadFile(from, path)
-		files.Put(filepath.Join(dir, path), edit(contents))
+		files.Put(filepath.Join(dir, path), contents)
 		return err
 	}))
 	return files
@@ -99,11 +85,11 @@ func TestAOFsOfRealServersAndOfOurFirstVersion(t *testing.T) {
 			}
 			ignored := regexp.MustCompile(`(` + notLogged + `) \S+`)
 			dir, path := t.TempDir(), filepath.Join("testdata", "aof", folder)
-			_, p := mustStartSaving(t, fixtureIn(t, dir, filepath.Join("..", "persist", "rdb", "testdata", dump), withoutLibrary), dir)
-			want := p.describeAll(ignored)
+			_, dumped := mustStartSaving(t, fixtureIn(t, dir, filepath.Join("..", "persist", "rdb", "testdata", dump)), dir)
+			want := dumped.describeAll(ignored)
 			require.Greater(t, len(want), 50)
 
-			files := fixtureIn(t, dir, path, withoutLibrary)
+			files := fixtureIn(t, dir, path)
 			s, p := mustStartLogging(t, files, dir)
 			require.Equal(t, want, p.describeAll(ignored))
 			require.NoError(t, s.Check())
@@ -111,9 +97,8 @@ func TestAOFsOfRealServersAndOfOurFirstVersion(t *testing.T) {
 			p.requireSurvives(files.AfterKill(), dir)
 
 			if folder != "redis-6.2" && !strings.HasPrefix(folder, "miniredisd") {
-				_, err := startSaving(t, fixtureIn(t, dir, path, bytes.Clone), dir, logging()...)
-				require.Error(t, err)
-				require.Regexp(t, `library of functions|unknown command 'FUNCTION'`, err.Error())
+				p.exchange("FCALL echo1 0 a\r\n", bulk("a"))
+				dumped.exchange("FCALL echo1 0 a\r\n", bulk("a"))
 			}
 		})
 	}

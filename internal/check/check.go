@@ -20,6 +20,7 @@ import (
 	"miniredisd/internal/commands"
 	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
+	"miniredisd/internal/script"
 	"miniredisd/internal/vfs"
 	"miniredisd/persist/aof"
 	"miniredisd/persist/rdb"
@@ -51,6 +52,9 @@ func Run(args []string, out io.Writer) error {
 	if err == nil {
 		c.report.WriteString("\n")
 		summarise(&c.report, c.engine.Keyspace, c.now.Expiry)
+		if libraries, functions := c.functions().Len(); libraries > 0 {
+			fmt.Fprintf(&c.report, "\nlibraries: %d, functions: %d\n", libraries, functions)
+		}
 	}
 	_, writeErr := io.WriteString(out, c.report.String())
 	return errors.Join(err, writeErr)
@@ -90,13 +94,20 @@ func newChecker() *checker {
 	})}
 }
 
+func (c *checker) functions() (all *script.Libraries) {
+	c.engine.Locked(func(ctx *engine.Ctx) { all = script.Of(ctx).Functions() })
+	return all
+}
+
 func (c *checker) Begin(path string, size int64) {
 	fmt.Fprintf(&c.report, "%s: %d bytes\n", path, size)
 	c.replayer = c.engine.NewReplayer()
 }
 
 func (c *checker) Snapshot(r *bufio.Reader) error {
-	summary, err := rdb.Load(r, c.engine.Keyspace, rdb.LoadOptions{Config: c.engine.Config(), Now: c.now, KeepExpired: true})
+	summary, err := rdb.Load(r, c.engine.Keyspace, rdb.LoadOptions{
+		Config: c.engine.Config(), Now: c.now, KeepExpired: true, Library: c.functions().LoadStored(c.engine.Logger),
+	})
 	if err != nil {
 		return err
 	}

@@ -54,6 +54,12 @@ func TestSummarisesAnRDB(t *testing.T) {
 	require.Regexp(t, `key\n\w+ +0 +\d+ +\d{5} +"`, out)
 }
 
+func TestCountsFunctions(t *testing.T) {
+	out, err := run(fixtures + "redis-8.8/dump.rdb")
+	require.NoError(t, err)
+	require.Contains(t, out, "libraries: 1, functions: 1\n")
+}
+
 func TestLocatesDamageInAnRDB(t *testing.T) {
 	cut := read(t, fixtures+"miniredisd/version-12.rdb")[:9000]
 	for _, name := range []string{"dump.rdb", "backup"} {

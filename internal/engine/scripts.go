@@ -19,6 +19,9 @@ func (c *Ctx) Libraries() []string {
 // CommitLibraries has the running command counted and recorded as a write.
 func (c *Ctx) CommitLibraries() { c.changed(1) }
 
+// InScript reports whether a script has called the running command.
+func (c *Ctx) InScript() bool { return c.Nested() && c.Reply != &c.Client.reply }
+
 // CallUnrecorded is Call for a command that the journal is not to be told of. It is still told of
 // what expires, or it would apply later commands to keys that had gone.
 func (c *Ctx) CallUnrecorded(command *Command, args [][]byte) error {

@@ -33,6 +33,7 @@ func (c *Ctx) startSnapshot(to snapshot.Destination, ended func(c *Ctx, err erro
 	if order := e.Config().MaxMemoryPolicy.Order(); order == config.ByUse || order == config.ByChange || order == config.ByFrequency {
 		options.Encoder.Meter = e.Meter()
 	}
+	options.Libraries = c.Libraries()
 	e.snapshot = snapshotting{snapshot.Start(e.Keyspace, to, options), ended}
 	e.updateGate()
 }

@@ -3,6 +3,7 @@ package script
 import (
 	"bytes"
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
 	"strings"
@@ -102,6 +103,16 @@ func (l *Libraries) Load(source []byte, options LoadOptions) (name string, err e
 		return "", err
 	}
 	return name, l.add(library)
+}
+
+// LoadStored returns a function that loads the libraries of a file, for rdb.LoadOptions.
+func (l *Libraries) LoadStored(logger *slog.Logger) func(source []byte) error {
+	return func(source []byte) error {
+		if _, err := l.Load(source, LoadOptions{Logger: logger, Stored: true}); err != nil {
+			return fmt.Errorf("a library of functions: %s", strings.TrimPrefix(err.Error(), "ERR "))
+		}
+		return nil
+	}
 }
 
 // LoadAll is Load for several libraries, of which it adds all or none.

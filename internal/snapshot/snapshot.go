@@ -44,8 +44,9 @@ type Destination interface {
 
 // Options say how to write a snapshot.
 type Options struct {
-	Encoder rdb.Encoder // an unused one, whose settings are copied
-	Aux     []rdb.Aux
+	Encoder   rdb.Encoder // an unused one, whose settings are copied
+	Aux       []rdb.Aux
+	Libraries []string // the sources of the functions
 }
 
 // A Snapshot is an RDB file that is being written.
@@ -77,6 +78,7 @@ func Start(ks *keyspace.Keyspace, to Destination, options Options) *Snapshot {
 		fieldDeadlines = fieldDeadlines || db.ExpiringHashes() > 0
 	}
 	s.encoder.Header(fieldDeadlines, options.Aux...)
+	s.encoder.Libraries(options.Libraries)
 	for _, db := range s.dbs {
 		volatile, _ := db.Volatile()
 		s.selectDB(db)

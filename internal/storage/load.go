@@ -12,6 +12,7 @@ import (
 
 	"miniredisd/internal/engine"
 	"miniredisd/internal/keyspace"
+	"miniredisd/internal/script"
 	"miniredisd/persist/rdb"
 )
 
@@ -88,22 +89,27 @@ func (s *Storage) Reload(c *engine.Ctx) error {
 
 // A loadJob is all that reading a file needs of the engine.
 type loadJob struct {
-	path    string
-	into    *keyspace.Keyspace
-	options rdb.LoadOptions
-	logger  *slog.Logger
+	path      string
+	into      *keyspace.Keyspace
+	functions *script.Libraries
+	options   rdb.LoadOptions
+	logger    *slog.Logger
 }
 
 func (s *Storage) newLoadJob(c *engine.Ctx) loadJob {
 	s.load.began, s.load.lastLog = time.Now(), time.Now()
+	functions := new(script.Libraries)
 	return loadJob{
-		path: dumpPath(c.Engine.Config()), into: c.NewKeyspace(), logger: c.Engine.Logger,
-		options: rdb.LoadOptions{Config: c.Engine.Config(), Now: c.Now, Meter: c.Engine.Meter().Clone()},
+		path: dumpPath(c.Engine.Config()), into: c.NewKeyspace(), functions: functions, logger: c.Engine.Logger,
+		options: rdb.LoadOptions{
+			Config: c.Engine.Config(), Now: c.Now, Meter: c.Engine.Meter().Clone(), Library: functions.LoadStored(c.Engine.Logger),
+		},
 	}
 }
 
 func (s *Storage) install(c *engine.Ctx, job loadJob, summary rdb.Summary) {
 	c.ReplaceKeyspace(job.into)
+	script.Of(c).SetFunctions(job.functions)
 	s.load.lastSummary, s.saves.changesSaved = summary, c.Engine.Stats.Changes
 }
 

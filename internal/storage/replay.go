@@ -9,6 +9,7 @@ import (
 
 	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
+	"miniredisd/internal/script"
 	"miniredisd/persist/aof"
 	"miniredisd/persist/rdb"
 )
@@ -90,15 +91,17 @@ func (s *Storage) ReloadLog(c *engine.Ctx) error {
 		return errors.New("there is no AOF")
 	}
 
-	// Commands run on the engine's keyspace, so the old one stands aside until all have.
-	e, old := c.Engine, c.Engine.Keyspace
+	// Commands run on the engine's keyspace and functions, so the old ones stand aside until all have.
+	e, old, oldFunctions := c.Engine, c.Engine.Keyspace, script.Of(c).Functions()
 	e.Keyspace = c.NewKeyspace()
+	script.Of(c).SetFunctions(new(script.Libraries))
 	c.SetLoading(true)
 	_, err := s.replay(context.Background(), folder, func(f func(*engine.Ctx)) { f(c) })
 	c.SetLoading(false)
 	loaded := e.Keyspace
 	if e.Keyspace = old; err != nil {
 		loaded.Close()
+		script.Of(c).SetFunctions(oldFunctions)
 		return err
 	}
 	c.ReplaceKeyspace(loaded)

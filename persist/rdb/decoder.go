@@ -32,20 +32,11 @@ var ErrFooter = errors.New("the payload's version or checksum is wrong")
 // Restore makes o the value in a payload, as an entry that has no key and is in no database.
 // Hash fields that are due are kept. After an error, o is no entry.
 func Restore(o *object.Object, payload []byte, ks *keyspace.Keyspace, settings *config.Config, now clock.Reading) error {
-	const footerSize = 2 + checksumSize
-	if len(payload) < footerSize {
-		return ErrFooter
+	s, version, err := openPayload(payload, settings)
+	if err != nil {
+		return err
 	}
-	body, footer := slices.Clip(payload[:len(payload)-footerSize]), payload[len(payload)-footerSize:]
-	version, crc := int(binary.LittleEndian.Uint16(footer)), binary.LittleEndian.Uint64(footer[2:])
-	if version > newestVersion && version != valkeyVersion || crc != 0 && crc != checksum(0, payload[:len(body)+2]) {
-		return ErrFooter
-	}
-
-	d := decoder{
-		source: source{window: body, maxString: int(max(settings.ProtoMaxBulkLen, 512<<20))},
-		ks:     ks, limits: &settings.Encodings, now: now, version: version, entry: o,
-	}
+	d := decoder{source: s, ks: ks, limits: &settings.Encodings, now: now, version: version, entry: o}
 	if failure := try(func() {
 		d.value(d.byte(), nil, object.NoDeadline)
 		d.require(!d.spent(), "a collection is empty")
@@ -54,6 +45,20 @@ func Restore(o *object.Object, payload []byte, ks *keyspace.Keyspace, settings *
 		return failure
 	}
 	return nil
+}
+
+// openPayload checks a payload's footer, and returns what comes before it.
+func openPayload(payload []byte, settings *config.Config) (body source, version int, err error) {
+	const footerSize = 2 + checksumSize
+	end := len(payload) - footerSize
+	if end < 0 {
+		return body, 0, ErrFooter
+	}
+	version, crc := int(binary.LittleEndian.Uint16(payload[end:])), binary.LittleEndian.Uint64(payload[end+2:])
+	if version > newestVersion && version != valkeyVersion || crc != 0 && crc != checksum(0, payload[:end+2]) {
+		return body, 0, ErrFooter
+	}
+	return source{window: slices.Clip(payload[:end]), maxString: int(max(settings.ProtoMaxBulkLen, 512<<20))}, version, nil
 }
 
 // discard frees the entry, if there is one.

@@ -106,7 +106,12 @@ func (e *Encoder) Payload(o *object.Object) {
 	start, t := len(e.Buffer), typeOf(o)
 	e.byte(t)
 	e.value(t, o)
-	e.Buffer = binary.LittleEndian.AppendUint16(e.Buffer, uint16(versionFor(t == typeHashDeadlines)))
+	e.footer(start, versionFor(t == typeHashDeadlines))
+}
+
+// footer ends the payload that begins at start.
+func (e *Encoder) footer(start, version int) {
+	e.Buffer = binary.LittleEndian.AppendUint16(e.Buffer, uint16(version))
 	e.Buffer = binary.LittleEndian.AppendUint64(e.Buffer, checksum(0, e.Buffer[start:]))
 }
 

@@ -11,7 +11,7 @@ import (
 func Family() engine.Family {
 	return engine.Family{
 		Group: "scripting", Categories: spec.CatScripting,
-		Commands: append(runners(), scriptCommand()),
+		Commands: append(runners(), scriptCommand(), functionCommand()),
 	}
 }
 

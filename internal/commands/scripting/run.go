@@ -20,6 +20,7 @@ func runners() []engine.Command {
 	}{
 		{"eval", "script", "2.6.0", "Runs a Lua script", eval, evalFlags},
 		{"evalsha", "sha1", "2.6.0", "Runs a cached Lua script", evalSHA, evalSHAFlags},
+		{"fcall", "function", "7.0.0", "Runs a function from a library", fcall, fcallFlags},
 	} {
 		command := engine.Command{
 			Name: r.name, Syntax: r.first + rest, Since: r.since,

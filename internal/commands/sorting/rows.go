@@ -31,8 +31,9 @@ func (s *sorter) selectRows(source *object.Object) error {
 	if t != object.TypeList && t != object.TypeSet && t != object.TypeZSet {
 		return engine.ErrWrongType
 	}
-	if s.unsorted && t == object.TypeSet && s.store {
-		// A set's order differs from one server to the next, and what is stored must not.
+	if s.unsorted && t == object.TypeSet && (s.store || s.c.InScript()) {
+		// A set's order differs from one server to the next, and what is stored, or what a script
+		// may store, must not.
 		s.unsorted, s.alpha, s.by = false, true, pattern{self: true}
 	}
 
