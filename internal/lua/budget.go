@@ -77,7 +77,7 @@ func (m *Machine) check(n int) {
 	}
 	if m.options.Interrupt != nil {
 		if err := m.options.Interrupt(); err != nil {
-			m.throw(m.locate(&Error{Value: String(err.Error()), Cause: err}))
+			panic(m.locate(&Error{Value: String(err.Error()), Cause: err}))
 		}
 	}
 	if !m.memory.allows(n, m.options.MemoryLimit) {

@@ -2,7 +2,6 @@ package lua
 
 import (
 	"fmt"
-	"strings"
 
 	glua "github.com/yuin/gopher-lua"
 )
@@ -14,7 +13,8 @@ type coroutine struct {
 	status  string
 	nesting int     // The machine's, when it was resumed. It cannot yield from any deeper.
 	values  []Value // On their way in or out.
-	body    *Function
+	body    []Value // Its function, until it has started.
+	resumer *glua.LState
 }
 
 func (*coroutine) Type() glua.LValueType { return glua.LTThread }
@@ -28,20 +28,23 @@ const (
 	dead      = "dead"
 )
 
-// coroutineSource defines how a coroutine starts, and coroutine.yield. Values pass through send and
-// receive because gopher-lua miscounts those that it passes itself, and mishandles a yield that is
+// coroutineSource defines how a coroutine starts, and coroutine.yield. Values pass through the
+// coroutine because gopher-lua miscounts those that it passes itself, and mishandles a yield that is
 // a tail call.
 const coroutineSource = `
-local send, receive, suspend = ...
+local receive, suspend, finish = ...
 return {
-	function(body) send(body(receive())) end,
-	function(...) send(...) suspend() return receive() end,
+	function(body) finish(body(receive())) end,
+	function(...) suspend(...) return receive() end,
 }`
+
+// stepsToReceive is enough steps for that source to get from a resume to receive with no check.
+const stepsToReceive = 5
 
 func (m *Machine) coroutineLibrary() *Table {
 	define, _ := m.Compile(coroutineSource, "=coroutine")
 	define.Env = &m.libraryMark // The functions that it makes inherit this.
-	result, _ := m.Call(define, m.plumbing(coroutineSend), m.plumbing(coroutineReceive), m.plumbing(coroutineSuspend))
+	result, _ := m.Call(define, m.plumbing(coroutineReceive), m.plumbing(coroutineSuspend), m.plumbing(coroutineFinish))
 	defined := result.(*Table)
 	start := defined.GetInt(1).(*Function)
 	library := m.NewLibrary(map[string]GoFunction{
@@ -66,13 +69,10 @@ func (m *Machine) plumbing(f func(*Machine, *coroutine) int) *Function {
 	})
 }
 
-func coroutineSend(m *Machine, c *coroutine) int {
-	c.values = m.unbundle(c.values[:0])
-	return 0
-}
+// keepValues takes the arguments, for the other side of a yield or resume.
+func (c *coroutine) keepValues(m *Machine) { c.values = m.unbundle(c.values[:0]) }
 
-func coroutineReceive(m *Machine, c *coroutine) int {
-	m.state.Panic = m.instructionFailed // Starting a coroutine resets it.
+func (c *coroutine) pushValues(m *Machine) int {
 	for _, v := range c.values {
 		m.Push(v)
 	}
@@ -80,7 +80,25 @@ func coroutineReceive(m *Machine, c *coroutine) int {
 	return len(c.values)
 }
 
-func coroutineSuspend(m *Machine, _ *coroutine) int { return m.state.Yield() }
+// coroutineReceive is the first thing to run after each resume. It hides the resumer from
+// gopher-lua, which would otherwise recover an error itself, keep only its text, and wipe locals
+// that closures still refer to.
+func coroutineReceive(m *Machine, c *coroutine) int {
+	c.resumer, m.state.Parent = m.state.Parent, nil
+	m.state.Panic = m.instructionFailed // Starting a coroutine resets it.
+	return c.pushValues(m)
+}
+
+func coroutineSuspend(m *Machine, c *coroutine) int {
+	c.keepValues(m)
+	c.status, m.state.Parent, c.resumer = suspended, c.resumer, nil
+	return m.state.Yield()
+}
+
+func coroutineFinish(m *Machine, c *coroutine) int {
+	defer func() { c.status = dead }()
+	return coroutineSuspend(m, c)
+}
 
 // A coroutine's stack is smaller than others, since a script may make many.
 const (
@@ -94,7 +112,7 @@ func (m *Machine) newCoroutine() *coroutine {
 		m.ArgError(1, "Lua function expected")
 	}
 	m.Charge(threadSize)
-	c := &coroutine{status: suspended, body: body}
+	c := &coroutine{status: suspended, body: []Value{body}}
 	c.thread = m.newThread(stackLimits{calls: coroutineCalls, values: coroutineValues, growth: 1024})
 	c.thread.coroutine = c
 	return c
@@ -117,43 +135,29 @@ func (m *Machine) resume(c *coroutine, start *Function) (failure Value) {
 	if m.nesting+nestingWeight >= MaxCallDepth {
 		return String("C stack overflow")
 	}
-	coroutineSend(m, c)
+	c.keepValues(m)
 	m.state.SetTop(0)
-	resumer, nesting := m.thread, m.nesting
-	if outer := resumer.coroutine; outer != nil {
+	if outer := m.thread.coroutine; outer != nil {
 		outer.status = normal
 		defer func() { outer.status = running }()
 	}
-	var args []Value
-	if c.body != nil {
-		args, c.body = []Value{c.body}, nil
-	}
-	m.nesting += nestingWeight
-	c.status, c.nesting = running, m.nesting
-	m.switchTo(c.thread)
-	m.shared.CurrentThread = nil
-	outcome, err, _ := resumer.state.Resume(c.thread.state, start, args...)
-	thrown := m.thrown
-	if err != nil && thrown == nil {
-		// Only the text is left of the panic, so take any but these two for a bug.
-		if text := err.Error(); text != framesExhausted && !strings.HasSuffix(text, noInstruction) {
-			panic(err)
-		}
-		thrown = m.stackOverflow()
-	}
-	m.nesting, m.thrown = nesting, nil
-	m.switchTo(resumer)
-
-	c.status = suspended
-	if outcome != glua.ResumeYield {
-		c.status, c.thread = dead, nil
+	resumer := m.state
+	thrown := m.protect(c.thread, func() {
+		m.nesting += nestingWeight
+		c.status, c.nesting = running, m.nesting
+		m.steps = max(m.steps, stepsToReceive)
+		m.shared.CurrentThread = nil
+		_, _, _ = resumer.Resume(c.thread.state, start, c.body...) // Errors panic, and values are in c.
+	})
+	if c.body = nil; c.status != suspended {
+		c.status, c.thread, c.resumer = dead, nil, nil
 	}
 	if thrown == nil {
-		coroutineReceive(m, c)
+		c.pushValues(m)
 		return nil
 	}
 	if thrown.Cause != nil {
-		m.throw(thrown)
+		panic(thrown)
 	}
 	return thrown.Value
 }

@@ -30,7 +30,7 @@ func (e *Error) Error() string {
 }
 
 // Raise fails the running GoFunction with v as the error value. It does not return.
-func (m *Machine) Raise(v Value) { m.throw(m.locate(&Error{Value: v})) }
+func (m *Machine) Raise(v Value) { panic(m.locate(&Error{Value: v})) }
 
 // Errorf raises a message, after the position of the calling script, such as "user_script:1: ".
 func (m *Machine) Errorf(format string, args ...any) {
@@ -58,13 +58,6 @@ func (m *Machine) operandFault(action string, v Value, operand int) {
 	m.fault("attempt to %s a %s value", action, TypeName(v))
 }
 
-// throw unwinds to the nearest protected call. The error is also kept in the machine, because
-// gopher-lua keeps only the text of a panic that ends a coroutine.
-func (m *Machine) throw(e *Error) {
-	m.thrown = e
-	panic(e)
-}
-
 // locate fills in where the running script is.
 func (m *Machine) locate(e *Error) *Error {
 	for f := range m.frames() {
@@ -83,7 +76,7 @@ func (m *Machine) instructionFailed(s *glua.LState) {
 	if at := strings.Index(message, "attempt to compare"); at >= 0 {
 		m.fault("%s", message[at:])
 	}
-	m.throw(m.stackOverflow())
+	panic(m.stackOverflow())
 }
 
 func (m *Machine) stackOverflow() *Error {

@@ -154,7 +154,8 @@ func stringGsub(m *Machine) int {
 
 // replace adds what takes the place of the last match.
 func (s *search) replace(out *text, replacement Value) {
-	m, result := s.m, Nil
+	m := s.m
+	var result Value
 	switch replacement.(type) {
 	case *Table:
 		result = m.Index(replacement, s.capture(0))

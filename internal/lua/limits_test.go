@@ -42,6 +42,7 @@ func TestInterruptEndsWhatWouldNotEnd(t *testing.T) {
 		"xpcall(error, function() while true do end end)",
 		"while true do coroutine.resume(coroutine.create(function() while true do pcall(error) end end)) end",
 		"pcall(coroutine.wrap(function() while true do end end))",
+		"for _ in coroutine.wrap(function() while true do coroutine.yield(1) end end) do end",
 		"load(math.random)",
 		"pcall(string.find, string.rep('a', 100), string.rep('a*', 50) .. 'b')",
 		"string.rep('a', 100):gsub(string.rep('a-', 50) .. 'b', '')",

@@ -32,8 +32,7 @@ type Machine struct {
 
 	options Options
 	memory  memoryMeter
-	nesting int    // The weight of the calls from Go into Lua that are under way.
-	thrown  *Error // The error that is unwinding the stack.
+	nesting int // The weight of the calls from Go into Lua that are under way.
 
 	globals         *Table
 	strings         *Table // The library, in which strings find their methods.
@@ -117,7 +116,7 @@ func (m *Machine) Call(f *Function, args ...Value) (result Value, failure *Error
 	for _, arg := range args {
 		t.state.Push(arg)
 	}
-	if failure = m.protect(t, 1); failure != nil {
+	if failure = m.protect(t, func() { m.callPushed(len(args), 1) }); failure != nil {
 		return Nil, failure
 	}
 	result = t.state.Get(1)

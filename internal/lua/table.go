@@ -326,12 +326,13 @@ func (t *Table) reorganize(newKey Value) {
 	if live < len(old) && live > maxUnindexed {
 		room += live / 4 // Or removing and adding by turns would reorganize every time.
 	}
-	grown := make([]entry, 0, powerOfTwo(room))
-	if live == len(t.entries) && live == len(old) {
-		t.entries = append(grown, old...) // No entry has moved, so the indexes hold.
+	unmoved := live == len(t.entries) && live == len(old)
+	t.entries = make([]entry, 0, powerOfTwo(room))
+	if unmoved { // The indexes still hold.
+		t.entries = append(t.entries, old...)
 		return
 	}
-	t.entries, t.names, t.others = grown, nil, nil
+	t.names, t.others = nil, nil
 	for _, e := range old[:live] {
 		t.appendEntry(e)
 	}

@@ -60,22 +60,18 @@ func (m *Machine) release(t *thread) {
 	}
 }
 
-// protect calls the function at the bottom of t with the values above it. If that succeeds, they
-// are replaced with its results.
-func (m *Machine) protect(t *thread, results int) (failure *Error) {
-	caller, nesting := m.thread, m.nesting
-	if t.caller = caller; caller != nil {
-		t.coroutine = caller.coroutine
-	}
+// protect runs f on the thread t, and returns the error that it raises.
+func (m *Machine) protect(t *thread, f func()) (failure *Error) {
+	previous, nesting := m.thread, m.nesting
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			failure = m.asError(recovered)
 		}
-		m.nesting, m.thrown = nesting, nil
-		m.switchTo(caller)
+		m.nesting = nesting
+		m.switchTo(previous)
 	}()
 	m.switchTo(t)
-	m.callPushed(t.state.GetTop()-1, results)
+	f()
 	return nil
 }
 
@@ -121,14 +117,15 @@ func (m *Machine) try(n int) *Error {
 	t := m.takeThread()
 	m.Step(n)
 	m.state.XMoveTo(t.state, n)
-	failure := m.protect(t, allResults)
+	t.caller, t.coroutine = m.thread, m.thread.coroutine
+	failure := m.protect(t, func() { m.callPushed(n-1, allResults) })
 	if failure == nil {
 		t.state.XMoveTo(m.state, t.state.GetTop())
 		m.release(t)
 		return nil
 	}
 	if failure.Cause != nil {
-		m.throw(failure)
+		panic(failure)
 	}
 	m.Charge(threadSize)
 	return failure
