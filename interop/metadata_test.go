@@ -93,6 +93,9 @@ func TestCommandMetadataMatchesRedis(t *testing.T) {
 		if group := ours[name]["group"]; group == "bf" || group == "cell" {
 			continue // In Redis these come from modules.
 		}
+		if parent, _, _ := strings.Cut(name, "|"); parent == "testing" {
+			continue // It is our own.
+		}
 		if !assert.NotNil(t, theirs[name], "Redis has no %s", name) {
 			continue
 		}

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,12 @@ func exitOn(err error) {
 
 // serve runs a server until a signal or the SHUTDOWN command stops it.
 func serve(args []string) error {
+	args, exitWithParent := cutExitWithParent(args)
+	settings, err := config.ParseFlags(args)
+	if err != nil {
+		return err
+	}
+
 	// With one thread for Go code, the busy event loop would keep every other goroutine waiting
 	// for milliseconds at a time, even though the system could run them on the same core.
 	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
@@ -56,14 +63,31 @@ func serve(args []string) error {
 	ctx := context.Background()
 	go process.ReturnIdleHeap(ctx)
 
-	logger := slog.New(slog.NewTextHandler(os.Stdout, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	starting, started := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	// Whoever asks for a free port reads one line. A log behind it would fill the pipe.
+	announce, log := settings.Port == config.AutoPort, os.Stdout
+	if announce {
+		log = os.Stderr
+	}
+	logger := slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+
+	wanted := ctx
+	if exitWithParent {
+		if wanted, err = untilParentEnds(ctx, logger); err != nil {
+			return err
+		}
+	}
+	starting, started := signal.NotifyContext(wanted, os.Interrupt, syscall.SIGTERM)
 	s, err := server.Start(starting, server.Options{Args: args, Logger: logger})
 	started()
 	if errors.Is(err, context.Canceled) {
 		return nil // It was stopped while loading, and has changed nothing.
 	} else if err != nil {
 		return err
+	}
+	if announce {
+		if _, err := fmt.Println(s.Addr()); err != nil {
+			return errors.Join(fmt.Errorf("cannot print the address: %w", err), stopForGood(ctx, s))
+		}
 	}
 
 	for {
@@ -72,8 +96,18 @@ func serve(args []string) error {
 			if err := s.Stop(ctx); err != nil {
 				logger.Error("SHUTDOWN NOSAVE stops the server and loses the changes", "error", err)
 			}
+		case <-wanted.Done():
+			return stopForGood(ctx, s)
 		case <-s.Done():
 			return s.Err()
 		}
 	}
+}
+
+// stopForGood stops a server that nobody is left to stop, even if it cannot save.
+func stopForGood(ctx context.Context, s *server.Server) error {
+	if s.Stop(ctx) == nil {
+		return nil
+	}
+	return cmp.Or(s.StopWithoutSaving(ctx), errors.New("stopped, although the data could not be saved"))
 }

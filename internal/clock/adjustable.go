@@ -12,23 +12,22 @@ type Adjustable struct {
 	wall, expiry hand
 }
 
-// A hand shows one time: real time plus an offset while it runs, or else where it stopped.
+// A hand shows one time: where it was last put, plus the real time since then unless it is stopped.
 type hand struct {
-	stopped bool
-	at      time.Time
-	offset  time.Duration
+	stopped   bool
+	at, since time.Time
 }
 
 func (h *hand) read(now time.Time) time.Time {
 	if h.stopped {
 		return h.at
 	}
-	return now.Add(h.offset)
+	return h.at.Add(now.Sub(h.since))
 }
 
-func (h *hand) set(now, t time.Time) { h.at, h.offset = t, t.Sub(now) }
+func (h *hand) set(now, t time.Time) { h.at, h.since = t, now }
 
-func (h *hand) advance(d time.Duration) { h.at, h.offset = h.at.Add(d), h.offset+d }
+func (h *hand) advance(d time.Duration) { h.at = h.at.Add(d) }
 
 func (h *hand) stop(now time.Time, stopped bool) {
 	h.set(now, h.read(now))
@@ -36,18 +35,30 @@ func (h *hand) stop(now time.Time, stopped bool) {
 }
 
 // NewAdjustable returns a clock that agrees with the machine's until it is adjusted.
-func NewAdjustable() *Adjustable { return new(Adjustable) }
+func NewAdjustable() *Adjustable {
+	now := time.Now()
+	return &Adjustable{wall: hand{at: now, since: now}, expiry: hand{at: now, since: now}}
+}
 
 // Read implements Clock.
-func (a *Adjustable) Read() (r Reading) {
-	a.with(func(now time.Time) { r = Reading{Wall: a.wall.read(now), Expiry: a.expiry.read(now).UnixMilli()} })
-	return r
+func (a *Adjustable) Read() Reading {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	now := time.Now()
+	return Reading{Wall: a.wall.read(now), Expiry: a.expiry.read(now).UnixMilli()}
 }
 
 func (a *Adjustable) with(f func(now time.Time)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	f(time.Now())
+	now := time.Now()
+	f(now)
+	// Running hands must reach each millisecond together, or a deadline that was converted from one
+	// time to the other and back could be off by one.
+	if !a.wall.stopped && !a.expiry.stopped {
+		fraction := time.Duration(a.wall.read(now).Nanosecond()) % time.Millisecond
+		a.expiry.set(now, a.expiry.read(now).Truncate(time.Millisecond).Add(fraction))
+	}
 }
 
 // Freeze stops both times.

@@ -23,6 +23,7 @@ import (
 	"miniredisd/internal/commands/sorting"
 	"miniredisd/internal/commands/str"
 	"miniredisd/internal/commands/streams"
+	"miniredisd/internal/commands/testmode"
 	"miniredisd/internal/commands/throttle"
 	"miniredisd/internal/commands/transactions"
 	"miniredisd/internal/commands/zsets"
@@ -49,6 +50,7 @@ var table = sync.OnceValue(func() *engine.Table {
 		sorting.Family(),
 		dumping.Family(),
 		debug.Family(),
+		testmode.Family(),
 		transactions.Family(),
 		messaging.Family(),
 		scripting.Family(),

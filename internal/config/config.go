@@ -13,7 +13,7 @@ import (
 // Config is the value of every setting. A copy is independent of the original,
 // as changing a setting replaces a slice and never writes into it.
 type Config struct {
-	Port int
+	Port int // or AutoPort
 	// Bind lists addresses. One that starts with "-" may be unavailable; "*" is
 	// every IPv4 address and "::*" every IPv6 address.
 	Bind                   []string
@@ -26,6 +26,7 @@ type Config struct {
 	ClientQueryBufferLimit int64
 	OutputLimits           OutputLimits
 	EnableDebugCommand     Permission
+	TestMode               bool
 	Saving
 	Appending
 	Encodings

@@ -18,31 +18,36 @@ func ParseFlags(args []string) (Config, error) {
 	}
 	c := Default()
 	settings, given := c.settings(), map[string][]string{}
+	var named []string
 	for len(args) > 0 {
 		end := 1
 		for end < len(args) && !isFlag(args[end]) {
 			end++
 		}
-		if err := settings.applyFlag(args[0], args[1:end], given); err != nil {
+		setting, err := settings.applyFlag(args[0], args[1:end], given)
+		if err != nil {
 			return Config{}, err
 		}
-		args = args[end:]
+		named, args = append(named, setting), args[end:]
+	}
+	if c.TestMode {
+		c.keepOffFiles(named)
 	}
 	return c, nil
 }
 
 func isFlag(arg string) bool { return strings.HasPrefix(arg, "--") }
 
-// applyFlag applies one flag. Its first words may be in the same argument as its
-// name, after "=" or, as some launchers pass them, after a space.
-func (t table) applyFlag(flag string, words []string, given map[string][]string) error {
+// applyFlag applies one flag, and returns the name of its setting. Its first words may be in the
+// same argument as its name, after "=" or, as some launchers pass them, after a space.
+func (t table) applyFlag(flag string, words []string, given map[string][]string) (string, error) {
 	name, attached := flag[2:], ""
 	if i := strings.IndexAny(name, "= "); i >= 0 {
 		name, attached = name[:i], name[i:]
 	}
 	s := t.find(name)
 	if s == nil {
-		return fmt.Errorf("unknown flag %q: the nearest is --%s", "--"+name, t.nearest(name))
+		return "", fmt.Errorf("unknown flag %q: the nearest is --%s", "--"+name, t.nearest(name))
 	}
 	first, err := splitWords(attached)
 	if word, ok := strings.CutPrefix(attached, "="); ok {
@@ -62,11 +67,11 @@ func (t table) applyFlag(flag string, words []string, given map[string][]string)
 	}
 	switch {
 	case err == nil:
-		return nil
+		return s.Name, nil
 	case len(words) == 0:
-		return fmt.Errorf("--%s: %w", name, err)
+		return "", fmt.Errorf("--%s: %w", name, err)
 	}
-	return fmt.Errorf("--%s %q: %w", name, strings.Join(words, " "), err)
+	return "", fmt.Errorf("--%s %q: %w", name, strings.Join(words, " "), err)
 }
 
 // Usage returns the text for --help.
@@ -77,6 +82,8 @@ func Usage() string {
        miniredisd --help | --version
 
 Example: miniredisd --port 6380 --bind 127.0.0.1
+
+With --exit-with-parent, it stops when the process that started it ends.
 
 Sizes take the units kb, mb and gb (powers of 1024) or k, m and g (of 1000).
 

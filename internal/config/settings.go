@@ -14,7 +14,7 @@ const (
 func (c *Config) settings() table {
 	return slices.Concat(
 		c.serverSettings(), c.Saving.settings(), c.Appending.settings(), c.Eviction.settings(), c.Compaction.settings(),
-		c.Scripting.settings(), c.Messaging.settings(), c.Encodings.settings(), c.Bloom.settings(),
+		c.Scripting.settings(), c.Messaging.settings(), c.Encodings.settings(), c.Bloom.settings(), c.testingSettings(),
 	)
 }
 
@@ -22,8 +22,8 @@ func (c *Config) serverSettings() table {
 	return table{
 		{
 			Name: "port", Default: "6379", Access: Immutable,
-			Doc:   "The TCP port to listen on.",
-			value: integer(&c.Port, 0, math.MaxUint16),
+			Doc:   "The TCP port to listen on; auto picks a free one, and prints the address as the only line of standard output.",
+			value: port(&c.Port),
 		},
 		{
 			Name: "bind", Default: "127.0.0.1 -::1", Access: Immutable,

@@ -164,7 +164,9 @@ func (e *Engine) answer(w *waiter, answer Answer) bool {
 
 // release ends a wait, and has the transport collect the reply.
 func (e *Engine) release(w *waiter) {
-	e.forget(w)
+	if e.forget(w); w.client.faulted.dropping {
+		w.client.Quit()
+	}
 	w.client.wake()
 }
 

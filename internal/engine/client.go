@@ -61,6 +61,7 @@ type Client struct {
 	transaction *transaction
 	watcher     watch.Watcher
 	hooked      hookState
+	faulted     faultState
 
 	// The transport reads these without the lock.
 	woken, subscriber atomic.Bool

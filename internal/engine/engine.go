@@ -67,7 +67,8 @@ type Engine struct {
 	Commands *Table
 	Host     Host
 	Storage  Storage
-	Scripts  Scripts // nil until the first use of a script or function
+	Scripts  Scripts   // nil until the first use of a script or function
+	Test     *TestMode // nil unless test-mode is on
 	Logger   *slog.Logger
 	Random   *mathrand.Rand
 	Stats    Stats
@@ -110,6 +111,11 @@ func New(options Options) *Engine {
 	if options.Seed != nil {
 		hasher, seed = hashtable.NewRepeatableHasher(*options.Seed), *options.Seed
 	}
+	var test *TestMode
+	if options.Config.TestMode {
+		test, hasher = newTestMode(options)
+		options.Clock = test.Clock
+	}
 	var runID [20]byte
 	_, _ = rand.Read(runID[:]) // It never fails.
 
@@ -118,6 +124,7 @@ func New(options Options) *Engine {
 		Commands: options.Commands,
 		Host:     options.Host,
 		Storage:  options.Storage,
+		Test:     test,
 		Logger:   options.Logger,
 		Random:   mathrand.New(mathrand.NewPCG(seed, 0)),
 		Started:  time.Now(),

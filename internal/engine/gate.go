@@ -46,7 +46,7 @@ func (e *Engine) updateGate() {
 	g := &e.gate
 	g.full = g.full && e.limitsMemory()
 	g.watched = g.loading || g.refusal != nil || e.snapshot.running != nil || e.limitsMemory() || e.busy.reply != nil || e.paused() ||
-		e.hook != nil
+		e.hook != nil || e.Test != nil
 }
 
 // executeInState is execute for a client that is in some special state.

@@ -35,7 +35,7 @@ func (c *Ctx) Release(client *Client, v Verdict) {
 func (c *Ctx) executeGated(command *Command) (putOff bool) {
 	hook, state := c.Engine.hook, &c.Client.hooked
 	if hook == nil || len(c.args) == 0 {
-		return c.judge(command)
+		return c.judgeWithFaults(command)
 	}
 	if !state.seen {
 		if state.seen = true; hook.Hold(c) {
@@ -43,7 +43,7 @@ func (c *Ctx) executeGated(command *Command) (putOff bool) {
 			return true
 		}
 	}
-	if !state.answered && c.judge(command) {
+	if !state.answered && c.judgeWithFaults(command) {
 		return true
 	}
 	if state.hangUp {
