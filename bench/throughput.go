@@ -78,15 +78,28 @@ func (t throughput) startNull(ctx context.Context, h *harness, servers []*server
 	b.shuffle()
 	var replies []byte
 	for _, s := range servers {
-		replies = replies[:0]
-		start := 0
-		for _, end := range b.ends[:len(t.requests)] {
-			reply, err := s.ask(b.bytes[start:end])
-			if err != nil {
-				return nil, s.blame(err)
-			}
-			replies, start = append(replies, reply.Raw...), end
+		var err error
+		if replies, err = t.sample(s, b); err != nil {
+			return nil, s.blame(err)
 		}
 	}
 	return startNullServer(ctx, replies, true, h.cores)
+}
+
+// sample returns the replies to one of each template, sent on one connection as a transaction needs.
+func (t throughput) sample(s *server, b *batch) (replies []byte, err error) {
+	c, err := s.dial()
+	if err != nil {
+		return nil, err
+	}
+	defer c.close()
+	start := 0
+	for _, end := range b.ends[:len(t.requests)] {
+		reply, err := c.do(b.bytes[start:end])
+		if err != nil {
+			return nil, err
+		}
+		replies, start = append(replies, reply.Raw...), end
+	}
+	return replies, nil
 }
