@@ -26,9 +26,10 @@
 // the kernel's socket buffers. Bytes a key depend on how full a table is: 1M keys is just past
 // a doubling of Valkey's, which takes 10 to 15% less at 900,000 or 3M.
 //
-// Hold-ups. One connection adds keys a batch at a time. The longest wait for a batch includes
-// whatever else the machine did meanwhile. The server's own work is the processor time of all
-// its threads during that wait, page faults included; see [workClock]. In a virtual machine it
+// Hold-ups. One connection adds keys a batch at a time. A wait ends when the kernel receives the
+// last reply, and includes whatever else the machine did meanwhile.
+// The server's own work is the processor time of all its threads
+// during that wait, page faults included; see [workClock]. In a virtual machine it
 // also includes any time that the host takes without reporting it as stolen, such as backing a
 // page that the guest has never touched. The null server's figures show that noise, though it
 // runs for less time and touches no new pages.

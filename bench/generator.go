@@ -29,6 +29,8 @@ type generator struct {
 
 	inFlight int // batches
 	now      time.Time
+	stamped  bool
+	arrived  time.Time
 }
 
 type loadConn struct {
@@ -136,7 +138,9 @@ func (g *generator) drive(next source) (tally, error) {
 			return t, fmt.Errorf("no reply in %v", patience)
 		}
 	}
-	t.elapsed = g.now.Sub(start)
+	if t.elapsed = g.now.Sub(start); g.stamped {
+		t.elapsed = min(t.elapsed, g.arrived.Sub(start))
+	}
 	return t, nil
 }
 
@@ -147,7 +151,7 @@ func (g *generator) serve(c *loadConn, events uint32, next source) (int, error) 
 			return 0, err
 		}
 	}
-	n, err := c.socket.receive(g.input)
+	n, err := g.receive(c)
 	if err != nil {
 		return 0, err
 	}
@@ -167,6 +171,26 @@ func (g *generator) serve(c *loadConn, events uint32, next source) (int, error) 
 		err = g.sendNext(c, next)
 	}
 	return replies, err
+}
+
+func (g *generator) receive(c *loadConn) (n int, err error) {
+	if !g.stamped {
+		return c.socket.receive(g.input)
+	}
+	n, g.arrived, err = c.socket.receiveStamped(g.input)
+	return n, err
+}
+
+// stampArrivals ends each drive when its last reply arrives, rather than when that is read, so
+// that a pause of this process is not held against the server.
+func (g *generator) stampArrivals() error {
+	g.stamped = true
+	for _, c := range g.conns {
+		if err := c.socket.stampArrivals(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (g *generator) sendNext(c *loadConn, next source) error {

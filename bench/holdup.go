@@ -89,6 +89,9 @@ type holdUps struct {
 // watch sends one batch at a time and times each.
 func (u holdUp) watch(g *generator, next source, clock *workClock) (holdUps, error) {
 	var worst holdUps
+	if err := g.stampArrivals(); err != nil {
+		return worst, err
+	}
 	if _, err := clock.lap(true); err != nil {
 		return worst, err
 	}

@@ -6,8 +6,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/redcon"
 )
 
 const (
@@ -40,18 +38,10 @@ type fanOut struct {
 func (f fanOut) measure(ctx context.Context, h *harness) ([]*figure, error) {
 	load := throughput{data: f.data, requests: []string{publish}, connections: 50, pipeline: 64}
 	load.prepare = func(g *generator, port int) error {
-		subscribe := encodeWords("SUBSCRIBE", channel)
-		return g.addSubscribers(port, f.subscribers, subscribe, len(encodeWords("message", channel, strings.Repeat(filler, messageSize))))
+		subscribe := encode("SUBSCRIBE", channel)
+		return g.addSubscribers(port, f.subscribers, subscribe, len(encode("message", channel, strings.Repeat(filler, messageSize))))
 	}
 	return load.measure(ctx, h)
-}
-
-func encodeWords(words ...string) []byte {
-	encoded := redcon.AppendArray(nil, len(words))
-	for _, word := range words {
-		encoded = redcon.AppendBulkString(encoded, word)
-	}
-	return encoded
 }
 
 // addSubscribers opens connections that each get a message of some size for every reply to the load.

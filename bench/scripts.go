@@ -28,7 +28,7 @@ const (
 
 // scriptTemplates returns the template that loads a script, and the start of one that runs it.
 func scriptTemplates(source string) (load, run string) {
-	source = strings.Join(strings.Fields(source), "--[[]]") // A space would end the argument.
+	source = strings.Join(strings.Fields(source), "--[[]]")                                // A space would end the argument.
 	return "SCRIPT LOAD " + source, fmt.Sprintf("EVALSHA %x 1 ", sha1.Sum([]byte(source))) //nolint:gosec // See the import.
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -48,6 +49,32 @@ func (s socket) receive(buffer []byte) (int, error) {
 		return 0, io.EOF
 	}
 	return outcome("recv", n, errno)
+}
+
+// stampArrivals has the kernel note when input arrives, for receiveStamped.
+func (s socket) stampArrivals() error {
+	return os.NewSyscallError("setsockopt", unix.SetsockoptInt(int(s), unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1))
+}
+
+// receiveStamped is receive that also says when the last of the bytes arrived, or else the time now.
+func (s socket) receiveStamped(buffer []byte) (int, time.Time, error) {
+	var control struct {
+		header unix.Cmsghdr
+		stamp  unix.Timespec
+	}
+	vector := unix.Iovec{Base: unsafe.SliceData(buffer)}
+	vector.SetLen(len(buffer))
+	message := unix.Msghdr{Iov: &vector, Iovlen: 1, Control: (*byte)(unsafe.Pointer(&control))}
+	message.SetControllen(int(unsafe.Sizeof(control)))
+	received, _, errno := unix.RawSyscall(unix.SYS_RECVMSG, uintptr(s), uintptr(unsafe.Pointer(&message)), 0)
+	if received == 0 && errno == 0 {
+		return 0, time.Time{}, io.EOF
+	}
+	n, err := outcome("recvmsg", received, errno)
+	if control.header.Type != unix.SCM_TIMESTAMPNS { // Stamping takes a moment to start.
+		return n, time.Now(), err
+	}
+	return n, time.Unix(control.stamp.Unix()), err
 }
 
 func outcome(call string, n uintptr, errno unix.Errno) (int, error) {
