@@ -7,6 +7,7 @@ import (
 
 	"miniredisd/internal/clock"
 	"miniredisd/internal/engine"
+	"miniredisd/internal/script"
 	"miniredisd/internal/storage"
 	"miniredisd/persist/rdb"
 )
@@ -45,13 +46,14 @@ func rollback(c *engine.Ctx, test *engine.TestMode) error {
 
 	// Read as if the date were still the checkpoint's, each deadline is as far off as it was then.
 	now := clock.Reading{Wall: point.Taken, Expiry: c.Now.Expiry}
-	keys := c.NewKeyspace()
-	options := rdb.LoadOptions{Config: c.Engine.Config(), Now: now, Meter: c.Engine.Meter()}
+	keys, functions := c.NewKeyspace(), new(script.Libraries)
+	options := rdb.LoadOptions{Config: c.Engine.Config(), Now: now, Meter: c.Engine.Meter(), Library: functions.LoadStored(c.Engine.Logger)}
 	if _, err := rdb.Load(bufio.NewReader(bytes.NewReader(point.RDB)), keys, options); err != nil {
 		keys.Close()
 		return fmt.Errorf("ERR cannot load the checkpoint: %w", err)
 	}
 	c.ReplaceKeyspace(keys)
+	script.Of(c).SetFunctions(functions)
 	if files, err := storage.Of(c); err == nil {
 		if err := files.Replaced(c); err != nil {
 			return fmt.Errorf("ERR rolled back, but cannot rewrite the AOF: %w", err)

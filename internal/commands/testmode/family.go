@@ -10,6 +10,7 @@ import (
 	"miniredisd/internal/commands/args"
 	"miniredisd/internal/commands/help"
 	"miniredisd/internal/engine"
+	"miniredisd/internal/script"
 	"miniredisd/internal/spec"
 )
 
@@ -75,5 +76,6 @@ func seed(c *engine.Ctx, _ *engine.TestMode) error {
 		return err
 	}
 	c.Seed(uint64(n))
+	script.Of(c).Seed(int32(n))
 	return c.Reply.OK()
 }

@@ -1,0 +1,15 @@
+package script
+
+// Seed restarts math.random's sequence, for scripts and for functions.
+func (s *State) Seed(seed int32) {
+	s.cache.prepare()
+	s.libraries.prepare()
+	s.cache.interpreter.machine.SeedRandom(seed)
+	s.libraries.interpreter.machine.SeedRandom(seed)
+}
+
+func (k *Cache) prepare() {
+	if k.interpreter == nil {
+		k.interpreter, k.byName, k.bySource = newInterpreter(Script), map[string]*cached{}, map[string]*cached{}
+	}
+}
