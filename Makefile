@@ -20,10 +20,11 @@ build: ## Build bin/miniredisd.
 test: ## Run the tests. TESTFLAGS="-race" or "-tags invariants" is stricter.
 	go test $(NO_PGO) $(TESTFLAGS) ./...
 
-lint: ## Run go vet and golangci-lint, which also enforces the import layers.
+lint: ## Run go vet, golangci-lint (which enforces the import layers) and the scenarios' linters.
 	go vet $(NO_PGO) ./...
 	GOFLAGS="$$GOFLAGS $(NO_PGO)" "$$(scripts/tool golangci-lint)" run
 	cd interop && "$$(../scripts/tool golangci-lint)" run
+	$(MAKE) -C interop --jobs lint
 
 cross: ## Build and vet everything for macOS, Windows and arm64.
 	for target in darwin/arm64 windows/amd64 linux/arm64; do \

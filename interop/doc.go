@@ -4,5 +4,8 @@
 //	go test -count=1 ./...                          against miniredisd, built from this tree
 //	INTEROP_SERVER=redis go test -count=1 ./...     the same scenarios against real Redis
 //
+// The scenarios for Java, Node and Python are in folders of those names. A Go test starts their
+// servers and their own test runners, after the Makefile here has installed their libraries.
+//
 // The test cache cannot see the server's source, hence -count=1.
 package interop

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -23,6 +22,9 @@ func TestGoRedis(t *testing.T) {
 		"command":   goRedisCommand,
 		"xinfo":     goRedisStreamInfo,
 		"consumer":  goRedisBlockingConsumer,
+		"watch":     goRedisWatch,
+		"script":    goRedisScript,
+		"pubsub":    goRedisPubSub,
 	} {
 		for _, protocol := range []int{2, 3} {
 			t.Run(fmt.Sprintf("%s/resp%d", name, protocol), func(t *testing.T) {
@@ -101,15 +103,7 @@ func goRedisPipeline(t *testing.T, client *redis.Client) {
 }
 
 func goRedisPool(t *testing.T, client *redis.Client) {
-	var workers sync.WaitGroup
-	for range 10 {
-		workers.Go(func() {
-			for range 200 {
-				assert.NoError(t, client.Incr(t.Context(), "n").Err())
-			}
-		})
-	}
-	workers.Wait()
+	contend(t, 10, 200, func() error { return client.Incr(t.Context(), "n").Err() })
 	expect(t, "2000", client.Get(t.Context(), "n"))
 }
 

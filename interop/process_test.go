@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -69,20 +70,25 @@ type server struct {
 // startServer starts the server under test.
 func startServer(t *testing.T) *server {
 	t.Helper()
+	program := miniredisd
 	if againstRedis() {
-		return startProgram(t, tool(t, "redis-server"))
+		program = tool(t, "redis-server")
 	}
-	return startLoaded(t, miniredisd)
+	s := startLoaded(t, program)
+	require.Equal(t, strconv.Itoa(s.process.Pid), s.client(t, 3).InfoMap(t.Context(), "server").Item("Server", "process_id"),
+		"another process took port %s", s.port)
+	return s
 }
 
-// startProgram starts a server. The flags follow the usual ones, and so override them.
+// startProgram starts a server that is killed when the test ends. The flags follow the usual
+// ones, and so override them.
 func startProgram(t *testing.T, program string, flags ...string) *server {
 	t.Helper()
 	listener, port := listen(t)
 	require.NoError(t, listener.Close())
 
 	var log strings.Builder
-	cmd := command(t, program, append(serverFlags(t, port), flags...)...)
+	cmd := exec.CommandContext(t.Context(), program, append(serverFlags(t, port), flags...)...)
 	cmd.Stdout, cmd.Stderr = &log, &log
 	require.NoError(t, cmd.Start())
 	s := &server{port: port, process: cmd.Process, wait: sync.OnceValue(cmd.Wait)}
