@@ -41,9 +41,10 @@ func cacheRows() []row {
 func peakRows() (rows []row) {
 	for _, policy := range config.Policies() {
 		if policy != config.NoEviction { // Once it is full, no size shifts.
+			// Under LRU and LFU, Redis answers some of these writes with OOM.
 			rows = append(rows, row{
 				fmt.Sprintf("Peak at a maxmemory of %d MB, %s", peakLimit, policy),
-				peak{policy: policy, withPeers: policy == "allkeys-lfu"},
+				peak{policy: policy, withPeers: policy == "allkeys-random"},
 			})
 		}
 	}

@@ -31,8 +31,6 @@ func (c cache) change(r *rig, random *rand.Rand, size int) {
 	case choice == 0:
 		r.do("FLUSHDB ASYNC")
 		clear(c)
-	case choice < 8:
-		r.do("MEMORY PURGE")
 	case choice < 200:
 		r.do("DEL " + name)
 		delete(c, name)
@@ -76,6 +74,9 @@ func TestEvictionAndCompactionDuringASnapshotAgreeWithAModel(t *testing.T) {
 			want, file := maps.Clone(model), r.capture()
 			for step := range 1500 {
 				model.change(r, random, 50+step)
+				if step%4 == 0 {
+					r.moveEverything()
+				}
 				switch {
 				case step%100 == 99:
 					r.Locked(func(c *engine.Ctx) { c.Snapshot().Step() })
@@ -85,7 +86,7 @@ func TestEvictionAndCompactionDuringASnapshotAgreeWithAModel(t *testing.T) {
 			}
 			require.False(t, file.over)
 			require.Greater(t, r.Stats.EvictedKeys, int64(100))
-			require.Positive(t, r.Stats.Compaction.BlocksMoved)
+			require.Greater(t, r.Stats.Compaction.BlocksMoved, int64(4000))
 			require.True(t, maps.Equal(model, r.strings()), "the data")
 			r.Locked(func(c *engine.Ctx) { require.NoError(t, c.FinishSnapshot()) })
 

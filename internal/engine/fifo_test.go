@@ -47,8 +47,6 @@ func (l *line) change(random *rand.Rand, db int) string {
 			(*l)[i].db ^= 1
 		}
 		return "SWAPDB 0 1"
-	case choice < 8:
-		return "MEMORY PURGE"
 	case choice < 900 || i < 0:
 		l.put(queued{db, name, volatile})
 		return "SET " + name + " " + strings.Repeat("v", 1+random.IntN(60)) + map[bool]string{true: " EX 99"}[volatile]
@@ -83,7 +81,10 @@ func TestFIFOEvictsExactlyTheOldest(t *testing.T) {
 			for range 2000 {
 				requests = append(requests, model.change(random, round%2))
 			}
-			r.do(requests...)
+			for some := range slices.Chunk(requests, 100) {
+				r.do(some...)
+				r.moveEverything()
+			}
 			require.NoError(t, r.Check())
 
 			r.limitTo(r.used() - 1 - random.Int64N(r.used()/4))
