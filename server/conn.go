@@ -107,7 +107,7 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 		traffic.OutputLimitHit.Add(1)
 		c.abort("client-output-buffer-limit")
 		return buffer
-	case int64(len(data)-consumed) > c.server.engine.Config().ClientQueryBufferLimit:
+	case int64(len(data)-consumed) > c.client.InputLimit(c.server.engine.Config()):
 		traffic.InputLimitHit.Add(1)
 		c.abort("client-query-buffer-limit")
 	case outcome.Close:

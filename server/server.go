@@ -88,14 +88,17 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	s.patience = cmp.Or(options.patience, patience)
 	s.stopping, s.stop = context.WithCancelCause(context.Background())
 	s.logger = filterLogs(options.Logger, func() slog.Level { return s.engine.Config().LogLevel.Level() })
-	files := storage.New(cmp.Or(options.files, vfs.FS(vfs.OS{})))
+	fs := cmp.Or(options.files, vfs.FS(vfs.OS{}))
+	files := storage.New(fs)
 	s.engine = engine.New(engine.Options{
 		Config: settings, Commands: commands.Table(), Host: host{s}, Storage: files, Logger: s.logger,
 		Clock: clock.System{}, Arena: arena.New(), Seed: options.Seed,
 	})
 
 	addresses := addressesOf(listeners)
-	err = s.loadAndServe(ctx, files, listeners, options.Portable)
+	if err = s.engine.LoadAccess(fs); err == nil {
+		err = s.loadAndServe(ctx, files, listeners, options.Portable)
+	}
 	go func() {
 		s.running.Wait()
 		s.engine.Close()

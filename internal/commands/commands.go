@@ -5,6 +5,7 @@ package commands
 import (
 	"sync"
 
+	"miniredisd/internal/commands/access"
 	"miniredisd/internal/commands/admin"
 	"miniredisd/internal/commands/bitmaps"
 	"miniredisd/internal/commands/blooms"
@@ -56,6 +57,7 @@ var table = sync.OnceValue(func() *engine.Table {
 		scripting.Family(),
 		connection.Family(),
 		admin.Family(),
+		access.Family(),
 		saving.Family(),
 		saving.WaitFamily(),
 	)

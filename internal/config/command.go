@@ -19,7 +19,7 @@ func (c *Config) Get(patterns [][]byte) []Pair {
 	var pairs []Pair
 	for _, s := range c.settings() {
 		for _, name := range s.names() {
-			if spelling, ok := selects(patterns, name); ok {
+			if spelling, ok := selects(patterns, name); ok && s.Access != Directive {
 				pairs = append(pairs, Pair{spelling, s.value.format()})
 			}
 		}
@@ -43,12 +43,15 @@ func selects(patterns [][]byte, name string) (spelling string, ok bool) {
 
 // Set answers CONFIG SET, whose arguments are names and values in turn. It
 // changes all of the settings or none. Its error is the reply for the client.
-func (c *Config) Set(pairs [][]byte) error {
+func (c *Config) Set(pairs [][]byte) error { return c.SetAs(false, pairs) }
+
+// SetAs is Set for a client who, if trusted, may change protected settings too.
+func (c *Config) SetAs(trusted bool, pairs [][]byte) error {
 	if len(pairs)%2 != 0 {
 		return errors.New("ERR syntax error")
 	}
 	next := *c
-	chosen, err := next.settings().choose(pairs)
+	chosen, err := next.settings().choose(trusted, pairs)
 	if err != nil {
 		return err
 	}
@@ -57,24 +60,27 @@ func (c *Config) Set(pairs [][]byte) error {
 			return setFailed(strings.ToLower(string(pairs[2*i])), err.Error())
 		}
 	}
+	if next.Dir != c.Dir && c.AppendOnly { // Its files would be split between two folders.
+		return setFailed("dir", "can't be changed while appendonly is on")
+	}
 	*c = next
 	return nil
 }
 
 // choose returns the settings that pairs names. Like Redis, CONFIG SET judges
 // every name before any value.
-func (t table) choose(pairs [][]byte) ([]*Setting, error) {
+func (t table) choose(trusted bool, pairs [][]byte) ([]*Setting, error) {
 	var chosen []*Setting
 	for pair := range slices.Chunk(pairs, 2) {
 		name := string(pair[0])
 		s := t.find(name)
 		switch {
-		case s == nil:
+		case s == nil || s.Access == Directive:
 			oneLine := strings.NewReplacer("\r", " ", "\n", " ").Replace(name)
 			return nil, fmt.Errorf("ERR Unknown option or number of arguments for CONFIG SET - '%s'", oneLine)
 		case s.Access == Immutable:
 			return nil, setFailed(name, "can't set immutable config")
-		case s.Access == Protected:
+		case s.Access == Protected && !trusted:
 			return nil, setFailed(name, "can't set protected config")
 		case slices.Contains(chosen, s):
 			return nil, setFailed(name, "duplicate parameter")

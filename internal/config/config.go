@@ -27,6 +27,7 @@ type Config struct {
 	OutputLimits           OutputLimits
 	EnableDebugCommand     Permission
 	TestMode               bool
+	Security
 	Saving
 	Appending
 	Encodings
@@ -41,8 +42,10 @@ type Config struct {
 func Default() Config {
 	var c Config
 	for _, s := range c.settings() {
-		// Only dir can fail, if the working directory is gone. It then stays empty.
-		_ = s.setText(s.Default)
+		if s.Access != Directive {
+			// Only dir can fail, if the working directory is gone. It then stays empty.
+			_ = s.setText(s.Default)
+		}
 	}
 	return c
 }

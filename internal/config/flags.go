@@ -68,7 +68,7 @@ func (t table) applyFlag(flag string, words []string, given map[string][]string)
 	switch {
 	case err == nil:
 		return s.Name, nil
-	case len(words) == 0:
+	case len(words) == 0 || s.Secret:
 		return "", fmt.Errorf("--%s: %w", name, err)
 	}
 	return "", fmt.Errorf("--%s %q: %w", name, strings.Join(words, " "), err)

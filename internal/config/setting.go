@@ -14,6 +14,7 @@ type Setting struct {
 	OldNames []string // Names from earlier versions of Redis, which work the same.
 	Default  string   // As a user would write it.
 	Access   Access
+	Secret   bool   // No log, error or other client is shown its value.
 	Doc      string // One sentence.
 	value    value
 }
@@ -26,6 +27,7 @@ const (
 	Mutable   Access = iota
 	Immutable        // The server reads it only as it starts.
 	Protected        // Changing it would let a client choose where files are written.
+	Directive        // Each use adds an item to a list, as the server starts. CONFIG does not know it.
 )
 
 // Settings describes every setting, for documentation.

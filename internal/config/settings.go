@@ -13,7 +13,8 @@ const (
 // settings declares every setting, bound to its field of c.
 func (c *Config) settings() table {
 	return slices.Concat(
-		c.serverSettings(), c.Saving.settings(), c.Appending.settings(), c.Eviction.settings(), c.Compaction.settings(),
+		c.serverSettings(), c.Security.settings(),
+		c.Saving.settings(), c.Appending.settings(), c.Eviction.settings(), c.Compaction.settings(),
 		c.Scripting.settings(), c.Messaging.settings(), c.Encodings.settings(), c.Bloom.settings(), c.testingSettings(),
 	)
 }

@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"miniredisd/internal/resp"
+)
 
 const (
 	// batchSize is enough requests to spread the cost of the lock and the clock, and to fill
@@ -55,8 +59,16 @@ func (b *Batch) Parse(client *Client, input []byte) bool {
 	}
 	b.requests, b.args, b.keys, b.hashes = b.requests[:0], b.args[:0], b.keys[:0], b.hashes[:0]
 
+	most := batchSize
+	if client.anonymous.Load() {
+		if b.broken = resp.CheckSmall(input); b.broken != nil {
+			return true
+		}
+		most = 1 // It may be AUTH, which lifts the limit for the next.
+	}
+
 	var command *Command
-	for at := 0; len(b.requests) < batchSize; {
+	for at := 0; len(b.requests) < most; {
 		start := len(b.args)
 		var size int
 		if b.args, size, b.broken = client.parser.Next(b.args, input[at:], maxBulk); size == 0 {

@@ -136,7 +136,11 @@ func (c *Ctx) retry(w *waiter) {
 	}
 	c.Client, c.Reply, c.args = w.client, &w.client.reply, w.args
 	start := c.Reply.Len()
-	if !errors.Is(c.call(w.command), errBlocked) {
+	if err := c.reauthorize(w.command); err != nil {
+		c.reject(w.command, err)
+		w.client.dropIfMuted(start)
+		c.Engine.release(w)
+	} else if !errors.Is(c.call(w.command), errBlocked) {
 		w.client.dropIfMuted(start)
 		if w.client.Has(Tracking) {
 			c.trackReads(w.command, w.args)

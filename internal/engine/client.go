@@ -3,6 +3,7 @@ package engine
 import (
 	"sync/atomic"
 
+	"miniredisd/internal/acl"
 	"miniredisd/internal/resp"
 	"miniredisd/internal/watch"
 )
@@ -52,6 +53,8 @@ type Client struct {
 	killed  bool
 	wrote   bool // since its last outcome
 	states  State
+	user    *acl.User
+	login   login
 
 	connected, active int64 // in expiry time
 	calls             int64
@@ -64,7 +67,7 @@ type Client struct {
 	faulted     faultState
 
 	// The transport reads these without the lock.
-	woken, subscriber atomic.Bool
+	woken, subscriber, anonymous atomic.Bool
 }
 
 // A State is something that makes a client's requests go through the gate.
@@ -76,9 +79,11 @@ const (
 	Subscribed
 	Tracking
 	NoTouch
-	Muted     // no request gets a reply
-	MutedOnce // this one does not
-	MutedNext // the next does not
+	Muted      // no request gets a reply
+	MutedOnce  // this one does not
+	MutedNext  // the next does not
+	Anonymous  // it has to log in first
+	Restricted // its user may not do everything
 )
 
 // Has reports whether the client is in a state.
@@ -99,11 +104,16 @@ func (e *Engine) Connect(peer Peer) (*Client, error) {
 		e.Stats.RejectedConnections++
 		return nil, ErrTooManyClients
 	}
+	if e.protects(peer) {
+		e.Stats.RejectedConnections++
+		return nil, ErrProtected
+	}
 	e.lastClientID++
 	e.Stats.Connections++
 	now := e.clock.Read().Expiry
 	client := &Client{ID: e.lastClientID, Peer: peer, engine: e, connected: now, active: now}
 	e.clients[client.ID] = client
+	client.logOut()
 	return client, nil
 }
 
@@ -145,6 +155,9 @@ func (c *Client) Reset() {
 	c.unsubscribeAll()
 	c.StopTracking()
 	c.DB, c.Name, c.reply.RESP3, c.states = 0, "", false, 0
+	if c.user != nil {
+		c.logOut()
+	}
 }
 
 // Quit hangs up once the reply to this command has been sent.

@@ -1,6 +1,9 @@
 package engine
 
-import "miniredisd/internal/spec"
+import (
+	"miniredisd/internal/acl"
+	"miniredisd/internal/spec"
+)
 
 // A Handler carries out a command. It writes one reply, or returns an error whose text is the
 // reply. It makes every check before its first change, so that an error leaves the data alone.
@@ -28,6 +31,9 @@ type Command struct {
 	// MoreFlags, if not nil, gives flags that depend on the request, such as those of EXEC's queue
 	// or of a script. The gate judges by them too.
 	MoreFlags func(c *Ctx) spec.Flags
+	// Secrets, if not nil, says whether the ith argument must be kept from MONITOR, SLOWLOG and logs.
+	// Redacted applies it.
+	Secrets func(args [][]byte, i int) bool
 	// Categories lists those that follow from neither the flags nor the family.
 	Categories spec.Categories
 	// Tips are Redis's hints to cluster clients and proxies, separated by spaces.
@@ -40,7 +46,9 @@ type Command struct {
 	// The table fills in the rest.
 	FullName string // "client|id" for a subcommand
 	Group    string
-	id       int   // its place in Table.All
+	id       int    // its place in Table.All
+	calledAs string // its name, unless rename-command has given it another
+	acl      *acl.Command
 	byName   index // of the subcommands
 	plain    bool  // neither a subcommand nor the parent of any
 }

@@ -31,9 +31,9 @@ func (d *Direct) Do(c *Ctx, db int, words ...string) ([]byte, error) {
 	for i, word := range words {
 		args[i] = []byte(word)
 	}
-	command, fits := c.Engine.Commands.Match(args, nil)
+	command, fits := c.Engine.Commands.Original().Match(args, nil)
 	if command == nil {
-		return nil, c.Engine.Commands.unknown(args)
+		return nil, c.Engine.Commands.Original().unknown(args)
 	} else if !fits {
 		return nil, command.ArityError()
 	}

@@ -29,6 +29,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"miniredisd/internal/acl"
 	"miniredisd/internal/arena"
 	"miniredisd/internal/blocking"
 	"miniredisd/internal/clock"
@@ -85,6 +86,9 @@ type Engine struct {
 	clients      map[int64]*Client
 	lastClientID int64
 	running      *Client // whose batch is running, if any
+	users        *acl.Directory
+	aclFile      aclFile
+	denials      acl.Log
 	observers    []Observer
 	watches      watch.Table
 	hub          pubsub.Hub[*Client]
@@ -145,7 +149,9 @@ func (e *Engine) Config() *config.Config { return e.config.Load() }
 
 // SetConfig replaces the settings. Once the engine is in use, the caller holds the lock.
 func (e *Engine) SetConfig(c config.Config) {
-	e.configureEviction(e.config.Swap(&c))
+	old := e.config.Swap(&c)
+	e.configureEviction(old)
+	e.configureAccess(old)
 	e.configureNotifications()
 	e.updateGate()
 	e.ctx.followUp = true // The tracking table may have to shrink.

@@ -109,8 +109,16 @@ func (c *Ctx) judge(command *Command) (putOff bool) {
 func (c *Ctx) admit(command *Command, flags spec.Flags) error {
 	e, client := c.Engine, c.Client
 	g := &e.gate
+	if client.Has(Anonymous) && flags&spec.NoAuth == 0 {
+		return ErrNoAuth
+	}
 	if flags&spec.NoMulti != 0 && client.Has(InTransaction) {
 		return Error("ERR Command not allowed inside a transaction")
+	}
+	if client.Has(Restricted) {
+		if err := c.authorize(command); err != nil {
+			return err
+		}
 	}
 	if e.limitsMemory() && !g.loading && e.busy.reply == nil && !e.paused() {
 		if g.full = !c.makeRoom(); c.followUp && !client.Has(Muted|MutedOnce) {

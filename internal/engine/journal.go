@@ -95,7 +95,7 @@ func (c *Ctx) recordCall() {
 	case len(c.forms.starts) == 1:
 		c.record(db, c.forms.args)
 	case isReplayable(c.Command):
-		c.record(db, c.args)
+		c.record(db, c.trueArgs())
 	default:
 		return
 	}

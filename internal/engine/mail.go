@@ -82,6 +82,9 @@ func (c *Client) begin(output []byte) {
 
 // OutputLimit returns the bound on the client's unsent output. It needs no lock.
 func (c *Client) OutputLimit(settings *config.Config) config.OutputLimit {
+	if c.anonymous.Load() {
+		return config.OutputLimit{Hard: maxAnonymousOutput}
+	}
 	if c.subscriber.Load() {
 		return settings.OutputLimits.PubSub
 	}

@@ -33,10 +33,17 @@ func (c *Ctx) EndNested() {
 // Nested reports whether the command is running inside a transaction or a script.
 func (c *Ctx) Nested() bool { return c.depth > 0 }
 
-// Call runs a command, whose arity the caller has checked, as the same client. It writes the reply
+// Call runs a command, whose arity the caller has checked, as the same client and with its rights. It writes the reply
 // to c.Reply, which a script may point at a writer of its own. If that reply is an error, Call
 // returns it too. The arguments need last only until it returns.
 func (c *Ctx) Call(command *Command, args [][]byte) error {
+	if c.Client.Has(Restricted) {
+		if err := c.authorizeCall(command, args); err != nil {
+			c.Engine.Stats.Of(command).Rejected++
+			c.fail(err)
+			return err
+		}
+	}
 	outerCommand, outerArgs := c.Command, c.args
 	c.args = args
 	err := c.call(command)

@@ -28,7 +28,7 @@ func (e *Engine) NewReplayer() *Replayer {
 // MULTI and EXEC do nothing, so it is for the caller to leave out a transaction that has no end.
 func (r *Replayer) Run(args [][]byte) error {
 	r.ctx.ReadClock()
-	return r.run(r.ctx.Engine.Commands.match(args, r.previous), args)
+	return r.run(r.ctx.Engine.Commands.matchRecorded(args, r.previous), args)
 }
 
 // Queue keeps a command for RunQueue, which is quicker than Run because it prefetches. It needs no
@@ -43,7 +43,7 @@ func (r *Replayer) Queue(args [][]byte) (full bool) {
 		}
 		b.args = append(b.args, arg)
 	}
-	if r.previous = e.Commands.match(args, r.previous); r.previous != nil {
+	if r.previous = e.Commands.matchRecorded(args, r.previous); r.previous != nil {
 		b.hashKeys(e, r.previous, start)
 	}
 	b.requests = append(b.requests, request{command: r.previous, argsEnd: len(b.args), keysEnd: len(b.keys)})
@@ -72,7 +72,7 @@ func (r *Replayer) RunQueue() (ran int, err error) {
 }
 
 func (r *Replayer) run(command *Command, args [][]byte) error {
-	c, table := &r.ctx, r.ctx.Engine.Commands
+	c, table := &r.ctx, r.ctx.Engine.Commands.Original()
 	if len(args) == 0 || len(args) == 1 && (Is(args[0], "multi") || Is(args[0], "exec")) {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"miniredisd/internal/acl"
 	"miniredisd/internal/cpu"
 )
 
@@ -80,6 +81,7 @@ type Counters struct {
 	Commands, ErrorReplies           int64
 	Hits, Misses                     int64
 	ExpiredKeys, ExpiredFields       int64
+	Denied                           [acl.Reasons]int64
 	EvictedScripts                   int64
 
 	EvictionCounters

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"miniredisd/internal/acl"
 	"miniredisd/internal/spec"
 )
 
@@ -14,6 +15,8 @@ type Table struct {
 	commands []Command
 	byName   index
 	size     int // counting subcommands
+	catalog  acl.Catalog
+	original *Table // nil unless commands have been renamed
 }
 
 // NewTable returns a table of the families' commands.
@@ -30,11 +33,12 @@ func NewTable(families ...Family) *Table {
 		command.id = t.size
 		t.size++
 	}
+	t.catalogue()
 	return t
 }
 
 func (c *Command) complete(family Family, prefix string) {
-	c.FullName, c.Group = prefix+c.Name, family.Group
+	c.FullName, c.calledAs, c.Group = prefix+c.Name, c.Name, family.Group
 	c.plain = prefix == "" && c.Subcommands == nil
 	if slices.ContainsFunc(c.Keys, func(run spec.KeyRun) bool { return run.Movable() }) {
 		c.Flags |= spec.MovableKeys
@@ -93,7 +97,7 @@ func (t *Table) match(args [][]byte, previous *Command) *Command {
 		return nil
 	}
 	command := previous
-	if command == nil || !command.plain || !Is(args[0], command.Name) {
+	if command == nil || !command.plain || !Is(args[0], command.calledAs) {
 		command = t.Resolve(args)
 	}
 	if command == nil || !command.Accepts(len(args)) {
@@ -112,7 +116,7 @@ func sortAndIndex(commands []Command) index {
 	slices.SortFunc(commands, func(a, b Command) int { return strings.Compare(a.Name, b.Name) })
 	x := make(index, 8<<bits.Len(uint(len(commands))))
 	for i := range commands {
-		slot := x.slot([]byte(commands[i].Name))
+		slot := x.slot([]byte(commands[i].calledAs))
 		if *slot != nil {
 			panic("engine: two commands are named " + commands[i].FullName)
 		}
@@ -121,8 +125,10 @@ func sortAndIndex(commands []Command) index {
 	return x
 }
 
+// longestName leaves room for the random names that rename-command is given.
+const longestName = 256
+
 func (x index) find(name []byte) *Command {
-	const longestName = 32
 	if len(x) == 0 || len(name) > longestName {
 		return nil
 	}
@@ -136,7 +142,7 @@ func (x index) slot(name []byte) **Command {
 		hash = hash*33 + uint(b|caseBit)
 	}
 	for ; ; hash++ {
-		if slot := &x[hash&uint(len(x)-1)]; *slot == nil || Is(name, (*slot).Name) {
+		if slot := &x[hash&uint(len(x)-1)]; *slot == nil || Is(name, (*slot).calledAs) {
 			return slot
 		}
 	}

@@ -114,6 +114,9 @@ func (c *Ctx) followUpTracking() {
 	}
 	t.flushed = false
 	t.Broadcast(func(client *Client) bool { return client.Tracking.NoLoop }, func(client *Client, keys []string) {
+		if keys = client.knownTo(keys); len(keys) == 0 {
+			return
+		}
 		if mail := c.beginInvalidation(client); mail != nil {
 			mail.Array(len(keys))
 			for _, key := range keys {

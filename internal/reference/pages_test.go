@@ -93,6 +93,8 @@ func configurationPage() string {
 		changeable := "no"
 		if setting.Access == config.Mutable {
 			changeable = "yes"
+		} else if setting.Access == config.Protected {
+			changeable = "with `enable-protected-configs`"
 		}
 		page += row(names, code(cmp.Or(setting.Default, `""`)), changeable, prose(setting.Doc))
 	}

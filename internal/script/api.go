@@ -69,19 +69,21 @@ func (in *interpreter) running() *run {
 	return &in.run
 }
 
-// checkCommand is redis.acl_check_cmd. There is one user, who may do anything.
+// checkCommand is redis.acl_check_cmd.
 func (in *interpreter) checkCommand(m *lua.Machine) int {
 	args, err := in.request()
 	if err != nil {
 		m.Raise(errorTable(err.Error()))
 	}
-	switch command, fits := in.running().ctx.Engine.Commands.Match(args, nil); {
+	c := in.running().ctx
+	command, fits := c.Engine.Commands.Match(args, nil)
+	switch {
 	case command == nil:
 		in.fail("Invalid command passed to redis.acl_check_cmd()")
 	case !fits:
 		in.fail("Wrong number of args for redis.acl_check_cmd()")
 	}
-	return m.Return(lua.True)
+	return m.Return(lua.Bool(c.MayRun(command, args)))
 }
 
 const errNotOneString = "ERR wrong number or type of arguments"

@@ -47,7 +47,7 @@ func (in *interpreter) callCommand() (result lua.Value, failed bool) {
 		c.Engine.Stats.CountError(err.Error())
 		return countedError(err.Error()), true
 	}
-	in.latest, r.wrote = command, r.wrote || command.Flags&spec.Write != 0
+	in.latest, r.wrote = command, r.wrote || command.Flags&spec.Write != 0 && c.MayRun(command, args)
 
 	outer := c.Reply
 	in.replies.RESP3, in.replies.Limit = r.resp3, replyLimit(outer)
@@ -62,7 +62,7 @@ func (in *interpreter) callCommand() (result lua.Value, failed bool) {
 }
 
 // admit returns the reason why a run may not call a command, if there is one. Every command that
-// a program calls is judged here and nowhere else.
+// a program calls is judged here, but for the user's rights, which the engine's Call checks.
 func (r *run) admit(command *engine.Command, fits bool, args [][]byte) error {
 	switch {
 	case command == nil:

@@ -50,6 +50,7 @@ const (
 	CatList
 	CatHash
 	CatString
+	CatArray // has no commands here, but rules may name it
 	CatBitmap
 	CatHyperLogLog
 	CatGeo
@@ -63,11 +64,13 @@ const (
 	CatConnection
 	CatTransaction
 	CatScripting
+
+	AllCategories = CatScripting<<1 - 1
 )
 
 // Names returns the names of the categories that are set.
 func (c Categories) Names() []string {
-	return namesOf(c, `keyspace read write set sortedset list hash string bitmap hyperloglog geo
+	return namesOf(c, `keyspace read write set sortedset list hash string array bitmap hyperloglog geo
 		stream pubsub admin fast slow blocking dangerous connection transaction scripting`)
 }
 

@@ -17,6 +17,9 @@ type KeyRun struct {
 	// First on.
 	First   int
 	Keyword string
+	// Options, if not nil, are those that the keyword is one of. The search then reads them as the
+	// handler does, so that no request can have one key checked and another used.
+	Options *Options
 
 	// If Counted, the run starts with the number of keys. Otherwise Last is the last key's
 	// distance from the first or, if negative, from the end of the arguments: -1 is the last
@@ -30,6 +33,18 @@ type KeyRun struct {
 
 	// Narrow gives the flags of one call, for a run with VariableFlags.
 	Narrow func(args [][]byte) KeyFlags
+}
+
+// Options are a command's keywords from an argument on. Of one that repeats, the last counts.
+type Options struct {
+	First        int
+	WithOperands []Option
+}
+
+// An Option is a keyword and the number of arguments that belong to it.
+type Option struct {
+	Keyword  string
+	Operands int
 }
 
 // Key describes one key.
@@ -62,6 +77,13 @@ func SearchedKey(search func(args [][]byte) int, flags KeyFlags) Keys {
 
 // And describes the keys of both.
 func (k Keys) And(more Keys) Keys { return append(k[:len(k):len(k)], more...) }
+
+// Among marks the keyword of a single run as one of some options.
+func (k Keys) Among(options Options) Keys {
+	run := k[0]
+	run.Options = &options
+	return Keys{run}
+}
 
 // Narrowing marks a single run as having flags that depend on the arguments.
 func (k Keys) Narrowing(narrow func(args [][]byte) KeyFlags) Keys {
@@ -101,13 +123,37 @@ func (r *KeyRun) locateMovable(args [][]byte) (first, last int) {
 			return first + 1, first + int(n)
 		}
 	default:
-		for ; first < len(args)-1; first++ {
-			if len(args[first]) == len(r.Keyword) && bytes.EqualFold(args[first], []byte(r.Keyword)) {
-				return first + 1, first + (r.lastFrom(first+1, len(args))-first)/max(r.Share, 1)
-			}
+		if at := r.findKeyword(args); at > 0 {
+			return at + 1, at + (r.lastFrom(at+1, len(args))-at)/max(r.Share, 1)
 		}
 	}
 	return 1, 0
+}
+
+// findKeyword returns the index of the keyword, or 0.
+func (r *KeyRun) findKeyword(args [][]byte) (found int) {
+	options := Options{First: r.First}
+	if r.Options != nil {
+		options = *r.Options
+	}
+	for at := options.First; at < len(args)-1; at++ {
+		word := args[at]
+		if isKeyword(word, r.Keyword) {
+			if found = at; r.Last < 0 { // Its keys take the rest.
+				break
+			}
+		}
+		for _, option := range options.WithOperands {
+			if isKeyword(word, option.Keyword) {
+				at += option.Operands
+			}
+		}
+	}
+	return found
+}
+
+func isKeyword(arg []byte, keyword string) bool {
+	return len(arg) == len(keyword) && bytes.EqualFold(arg, []byte(keyword))
 }
 
 // FlagsFor returns what one call does with the run's keys.

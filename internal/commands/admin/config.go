@@ -3,6 +3,7 @@ package admin
 import (
 	"slices"
 
+	"miniredisd/internal/acl"
 	"miniredisd/internal/commands/help"
 	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
@@ -23,7 +24,8 @@ func configCommands() []engine.Command {
 			Name: "set", Syntax: "parameter value [parameter value ...]", Since: "2.0.0",
 			Summary: "Changes several settings, or none if any is refused.",
 			Arity:   -4, Flags: operator, Tips: allNodes,
-			Run: configSet,
+			Secrets: func(args [][]byte, i int) bool { return i > 2 && i%2 == 1 && config.IsSecret(string(args[i-1])) },
+			Run:     configSet,
 		}, {
 			Name: "resetstat", Since: "2.0.0",
 			Summary: "Sets the counters in INFO back to zero.",
@@ -49,8 +51,8 @@ func configGet(c *engine.Ctx) error {
 
 func configSet(c *engine.Ctx) error {
 	before := *c.Engine.Config()
-	changed := before
-	if err := changed.Set(c.Args(2)); err != nil {
+	changed, passwords := before, c.Users().Default().Passwords()
+	if err := changed.SetAs(before.EnableProtectedConfigs.Allows(c.Client.Peer.Local()), c.Args(2)); err != nil {
 		return err
 	}
 	c.Engine.SetConfig(changed)
@@ -60,6 +62,7 @@ func configSet(c *engine.Ctx) error {
 	}
 	if err := files.Configure(c); err != nil {
 		c.Engine.SetConfig(before)
+		c.Engine.SetDefaultPasswords(passwords)
 		return err
 	}
 	var names [][]byte
@@ -69,18 +72,22 @@ func configSet(c *engine.Ctx) error {
 	if !slices.ContainsFunc(names, func(name []byte) bool { return engine.Is(name, "appendonly") }) {
 		return c.Reply.OK()
 	}
-	return files.Confirm(c, restorer(before.Get(names)))
+	return files.Confirm(c, restorer(before.Get(names), passwords))
 }
 
 // restorer returns a function that gives some settings their old values. It leaves the rest alone,
-// as other clients may have changed them meanwhile.
-func restorer(old []config.Pair) func(c *engine.Ctx) {
+// as other clients may have changed them meanwhile. The default user may have had other passwords
+// than requirepass says, so those are given too.
+func restorer(old []config.Pair, passwords acl.Passwords) func(c *engine.Ctx) {
 	return func(c *engine.Ctx) {
 		settings := *c.Engine.Config()
 		for _, pair := range old {
-			_ = settings.Set([][]byte{[]byte(pair.Name), []byte(pair.Value)}) // It had that value before.
+			_ = settings.SetAs(true, [][]byte{[]byte(pair.Name), []byte(pair.Value)}) // It had that value before.
 		}
-		c.Engine.SetConfig(settings)
+		undoesPassword := settings.RequirePass != c.Engine.Config().RequirePass
+		if c.Engine.SetConfig(settings); undoesPassword {
+			c.Engine.SetDefaultPasswords(passwords)
+		}
 	}
 }
 

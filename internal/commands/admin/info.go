@@ -134,6 +134,7 @@ func statsInfo(c *engine.Ctx, r *report) {
 	r.int64("total_error_replies", s.ErrorReplies)
 	r.int64("client_query_buffer_limit_disconnections", s.Traffic.InputLimitHit.Load())
 	r.int64("client_output_buffer_limit_disconnections", s.Traffic.OutputLimitHit.Load())
+	accessStats(c, r)
 }
 
 func replicationInfo(_ *engine.Ctx, r *report) {

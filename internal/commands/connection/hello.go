@@ -1,22 +1,26 @@
 package connection
 
 import (
+	"miniredisd/internal/acl"
 	"miniredisd/internal/commands/args"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/number"
 	"miniredisd/internal/version"
 )
 
+const errHelloFirst = engine.Error("NOAUTH HELLO must be called with the client already authenticated, otherwise the " +
+	"HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the RESP protocol version at the same time")
+
 func helloCommands() []engine.Command {
 	return []engine.Command{{
 		Name: "hello", Syntax: "[protover:int [AUTH username password] [SETNAME clientname]]", Since: "6.0.0",
 		Summary: "Chooses RESP2 or RESP3, and describes the server.",
-		Arity:   -1, Flags: handshake,
+		Arity:   -1, Flags: handshake, Secrets: followsAuth,
 		Run: hello,
 	}, {
 		Name: "auth", Syntax: "[username] password", Since: "1.0.0",
-		Summary: "Logs in. The only user is 'default', who has no password.",
-		Arity:   -2, Flags: handshake,
+		Summary: "Logs in as a user, or without a name as the default user.",
+		Arity:   -2, Flags: handshake, Secrets: engine.SecretsFrom(1),
 		Run: auth,
 	}}
 }
@@ -26,6 +30,8 @@ func hello(c *engine.Ctx) error {
 		if err := negotiate(c, c.Args(1)); err != nil {
 			return err
 		}
+	} else if c.Client.Has(engine.Anonymous) {
+		return errHelloFirst
 	}
 	protocol := 2
 	if c.Reply.RESP3 {
@@ -52,11 +58,11 @@ func negotiate(c *engine.Ctx, options args.Options) (err error) {
 		return engine.Error("NOPROTO unsupported protocol version")
 	}
 	name := c.Client.Name
-	var refused error
+	var credentials [][]byte
 	for options.More() {
 		switch {
 		case options.Keyword("auth", 2):
-			refused = logIn(options.Next(), options.Next())
+			credentials = [][]byte{options.Next(), options.Next()}
 		case options.Keyword("setname", 1):
 			if name, err = word(options.Next(), clientNames); err != nil {
 				return err
@@ -65,30 +71,36 @@ func negotiate(c *engine.Ctx, options args.Options) (err error) {
 			return engine.Error("ERR Syntax error in HELLO option '" + engine.Shown(options.Next()) + "'")
 		}
 	}
-	if refused == nil {
+	if credentials != nil {
+		err = c.LogIn(credentials[0], credentials[1])
+	} else if c.Client.Has(engine.Anonymous) {
+		err = errHelloFirst
+	}
+	if err == nil {
 		c.Client.Name, c.Reply.RESP3 = name, protocol == 3
 	}
-	return refused
+	return err
 }
 
-func auth(c *engine.Ctx) error {
-	switch c.Argc() {
-	case 2:
+func auth(c *engine.Ctx) (err error) {
+	switch {
+	case c.Argc() > 3:
+		return args.ErrSyntax
+	case c.Argc() == 3:
+		err = c.LogIn(c.Arg(1), c.Arg(2))
+	case c.Users().Default().NeedsNoPassword():
 		return engine.Error("ERR AUTH <password> called without any password configured for the default user. " +
 			"Are you sure your configuration is correct?")
-	case 3:
-		if err := logIn(c.Arg(1), c.Arg(2)); err != nil {
-			return err
-		}
-		return c.Reply.OK()
+	default:
+		err = c.LogIn([]byte(acl.DefaultUser), c.Arg(1))
 	}
-	return args.ErrSyntax
+	if err != nil {
+		return err
+	}
+	return c.Reply.OK()
 }
 
-// logIn checks a user and password. As in Redis, a user without a password takes any.
-func logIn(user, _ []byte) error {
-	if string(user) != "default" {
-		return engine.Error("WRONGPASS invalid username-password pair or user is disabled.")
-	}
-	return nil
+// followsAuth picks out the user and password of HELLO.
+func followsAuth(arguments [][]byte, i int) bool {
+	return i > 2 && (engine.Is(arguments[i-1], "auth") || engine.Is(arguments[i-2], "auth"))
 }

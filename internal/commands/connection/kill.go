@@ -10,10 +10,11 @@ import (
 )
 
 func killSubcommand() engine.Command {
+	const filter = "<ID client-id:int | TYPE <NORMAL | MASTER | REPLICA | PUBSUB> | USER username | " +
+		"ADDR address | LADDR local-address | SKIPME <YES | NO> | MAXAGE seconds:int>"
 	return engine.Command{
 		Name: "kill", Since: "2.4.0",
-		Syntax: "[old-format] [ID client-id:int] [TYPE <NORMAL | MASTER | REPLICA | PUBSUB>] [USER username] " +
-			"[ADDR address] [LADDR local-address] [SKIPME <YES | NO>] [MAXAGE seconds:int]",
+		Syntax:  "<old-format | " + filter + " [" + filter + " ...]>",
 		Summary: "Closes the connections that pass every filter, or the one from an address.",
 		Arity:   -3, Flags: clientFlags | spec.Admin,
 		Run: kill,
@@ -92,10 +93,10 @@ func parseFilter(c *engine.Ctx, name, value []byte) (filter, error) {
 	case engine.Is(name, "laddr"):
 		return func(client *engine.Client) bool { return client.Peer.Endpoints().Local == string(value) }, nil
 	case engine.Is(name, "user"):
-		if string(value) != "default" {
+		if c.Users().User(string(value)) == nil {
 			return nil, engine.Error("ERR No such user '" + engine.Shown(value) + "'")
 		}
-		return func(*engine.Client) bool { return true }, nil
+		return func(client *engine.Client) bool { return client.Username() == string(value) }, nil
 	}
 	return nil, args.ErrSyntax
 }

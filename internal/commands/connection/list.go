@@ -1,14 +1,12 @@
 package connection
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"miniredisd/internal/commands/args"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/number"
-	"miniredisd/internal/pubsub"
 	"miniredisd/internal/spec"
 )
 
@@ -22,7 +20,7 @@ func listingSubcommands() []engine.Command {
 		Name: "info", Since: "6.2.0",
 		Summary: "Describes this connection.",
 		Arity:   2, Flags: clientFlags, Tips: "nondeterministic_output",
-		Run: func(c *engine.Ctx) error { return c.Reply.Text(describe(c, c.Client)) },
+		Run: func(c *engine.Ctx) error { return c.Reply.Text(c.ClientLine(c.Client) + "\n") },
 	}}
 }
 
@@ -52,7 +50,7 @@ func listClients(c *engine.Ctx) error {
 	}
 	var lines strings.Builder
 	for _, client := range clients {
-		lines.WriteString(describe(c, client))
+		lines.WriteString(c.ClientLine(client) + "\n")
 	}
 	return c.Reply.Text(lines.String())
 }
@@ -70,52 +68,4 @@ func typeFilter(name []byte) (filter, error) {
 		return func(*engine.Client) bool { return false }, nil
 	}
 	return nil, engine.Error("ERR Unknown client type '" + engine.Shown(name) + "'")
-}
-
-// describe returns a client's line, with Redis's fields in Redis's order. Connections share their
-// read and reply buffers here, so those fields count only what is held for this one.
-func describe(c *engine.Ctx, client *engine.Client) string {
-	d, at, usage := c.Describe(client), client.Peer.Endpoints(), &client.Usage
-	input, output := usage.Input.Load(), usage.Output.Load()+d.Mail
-	queued, last, protocol, events := -1, "NULL", 2, "r"
-	if client.Has(engine.InTransaction) {
-		queued = d.Queued
-	}
-	if d.Last != nil {
-		last = d.Last.FullName
-	}
-	if d.RESP3 {
-		protocol = 3
-	}
-	if output > 0 {
-		events = "rw"
-	}
-	return fmt.Sprintf("id=%d addr=%s laddr=%s fd=%d name=%s age=%d idle=%d flags=%s db=%d sub=%d psub=%d ssub=%d "+
-		"multi=%d watch=%d qbuf=%d qbuf-free=0 argv-mem=0 multi-mem=%d rbs=0 rbp=0 obl=0 oll=%d omem=%d tot-mem=%d "+
-		"events=%s cmd=%s user=default redir=%d resp=%d lib-name=%s lib-ver=%s tot-net-in=%d tot-net-out=%d tot-cmds=%d\n",
-		client.ID, at.Remote, at.Local, at.Descriptor, client.Name, int(d.Age.Seconds()), int(d.Idle.Seconds()),
-		flagsOf(client, d), client.DB, d.Subscriptions[pubsub.Channel], d.Subscriptions[pubsub.Pattern], d.Subscriptions[pubsub.Shard],
-		queued, d.Watched, input, d.QueuedBytes, (output+engine.ReplyQuota-1)/engine.ReplyQuota, output, input+output+d.QueuedBytes,
-		events, last, redirectOf(client), protocol, client.LibraryName, client.LibraryVersion,
-		usage.BytesIn.Load(), usage.BytesOut.Load(), d.Calls)
-}
-
-func flagsOf(client *engine.Client, d engine.Description) string {
-	var letters []byte
-	for _, flag := range []struct {
-		letter byte
-		set    bool
-	}{
-		{'P', client.Has(engine.Subscribed)}, {'x', client.Has(engine.InTransaction)}, {'b', d.Blocked},
-		{'t', client.Has(engine.Tracking)}, {'R', client.Tracking.RedirectBroken}, {'B', client.Tracking.Broadcast},
-		{'d', d.WatchFailed}, {'c', d.Dying}, {'T', client.Has(engine.NoTouch)},
-	} {
-		if flag.set {
-			letters = append(letters, flag.letter)
-		}
-	}
-	if letters == nil {
-		return "N"
-	}
-	return string(letters)
 }

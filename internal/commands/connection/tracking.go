@@ -28,7 +28,7 @@ func trackingSubcommands() []engine.Command {
 		Name: "getredir", Since: "6.0.0",
 		Summary: "Gives the connection that gets this one's invalidations: 0 for itself, -1 for none.",
 		Arity:   2, Flags: clientFlags,
-		Run: func(c *engine.Ctx) error { return c.Reply.Int64(redirectOf(c.Client)) },
+		Run: func(c *engine.Ctx) error { return c.Reply.Int64(c.Client.Redirect()) },
 	}, {
 		Name: "trackinginfo", Since: "6.2.0",
 		Summary: "Gives this connection's tracking options.",
@@ -139,13 +139,6 @@ func setCaching(c *engine.Ctx) error {
 	return c.Reply.OK()
 }
 
-func redirectOf(client *engine.Client) int64 {
-	if !client.Has(engine.Tracking) {
-		return -1
-	}
-	return client.Tracking.Redirect
-}
-
 func trackingInfo(c *engine.Ctx) error {
 	type flag struct {
 		name string
@@ -164,7 +157,7 @@ func trackingInfo(c *engine.Ctx) error {
 	for _, f := range flags {
 		r.BulkString(f.name)
 	}
-	r.Field("redirect").Int64(redirectOf(c.Client))
+	r.Field("redirect").Int64(c.Client.Redirect())
 	_, _, tracked := c.Tracked()
 	r.Field("prefixes").Array(tracked.Count(c.Client))
 	for _, prefix := range tracked.Names(c.Client) {

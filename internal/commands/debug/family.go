@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"miniredisd/internal/commands/help"
-	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/spec"
 )
@@ -26,7 +25,7 @@ func Family() engine.Family {
 type action = engine.Command
 
 func debug(c *engine.Ctx, actions []action) error {
-	if who := c.Engine.Config().EnableDebugCommand; who == config.Nobody || who == config.LocalOnly && !c.Client.Peer.Local() {
+	if !c.Engine.Config().EnableDebugCommand.Allows(c.Client.Peer.Local()) {
 		return engine.Error(`ERR DEBUG command not allowed. If the enable-debug-command option is set to "local", ` +
 			"you can run it from a local connection, otherwise you need to set this option in the configuration file, " +
 			"and then restart the server.")

@@ -24,7 +24,11 @@ func searchCommands() []engine.Command {
 		read, overwrite = spec.RO | spec.Access, spec.OW | spec.Update
 	)
 	storeKeys := func(from int) spec.Keys {
-		return spec.Key(1, read).And(spec.KeyAfter("STORE", from, overwrite)).And(spec.KeyAfter("STOREDIST", from, overwrite))
+		options := spec.Options{First: from, WithOperands: []spec.Option{
+			{Keyword: "COUNT", Operands: 1}, {Keyword: "STORE", Operands: 1}, {Keyword: "STOREDIST", Operands: 1},
+		}}
+		after := func(keyword string) spec.Keys { return spec.KeyAfter(keyword, from, overwrite).Among(options) }
+		return spec.Key(1, read).And(after("STORE")).And(after("STOREDIST"))
 	}
 	return []engine.Command{{
 		Name: "geosearch", Syntax: "key " + area + withs, Since: "6.2.0",

@@ -19,7 +19,7 @@ type request struct {
 	destination   []byte
 }
 
-func parseRequest(options args.Options, mayStore bool) (r request, err error) {
+func parseRequest(options args.Options, mayStore, mayJoin bool) (r request, err error) {
 	r.by, r.count = pattern{self: true}, -1
 	for err == nil && options.More() {
 		switch {
@@ -35,9 +35,13 @@ func parseRequest(options args.Options, mayStore bool) (r request, err error) {
 			}
 		case options.Keyword("by", 1):
 			r.by = parsePattern(options.Next())
-			r.unsorted = r.unsorted || !r.by.starred
+			if r.unsorted = r.unsorted || !r.by.starred; r.by.starred && !mayJoin {
+				err = engine.Error("ERR BY option of SORT denied due to insufficient ACL permissions.")
+			}
 		case options.Keyword("get", 1):
-			r.gets = append(r.gets, parsePattern(options.Next()))
+			if r.gets = append(r.gets, parsePattern(options.Next())); !mayJoin {
+				err = engine.Error("ERR GET option of SORT denied due to insufficient ACL permissions.")
+			}
 		case mayStore && options.Keyword("store", 1):
 			r.store, r.destination = true, options.Next()
 		default:

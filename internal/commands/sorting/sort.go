@@ -31,7 +31,7 @@ type sorter struct {
 }
 
 func sort(c *engine.Ctx) error {
-	request, err := parseRequest(c.Args(2), c.Command.Flags&spec.Write != 0)
+	request, err := parseRequest(c.Args(2), c.Command.Flags&spec.Write != 0, c.MayReadAnyKey())
 	if err != nil {
 		return err
 	}

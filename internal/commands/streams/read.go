@@ -14,15 +14,18 @@ import (
 
 func readCommands() []engine.Command {
 	const options, streams = "[COUNT count:int] [BLOCK milliseconds:int]", " STREAMS key [key ...] id [id ...]"
+	before := spec.Options{First: 1, WithOperands: []spec.Option{
+		{Keyword: "COUNT", Operands: 1}, {Keyword: "BLOCK", Operands: 1}, {Keyword: "GROUP", Operands: 2},
+	}}
 	return []engine.Command{{
 		Name: "xread", Syntax: options + streams, Since: "5.0.0",
 		Summary: "Gives the entries of streams after some IDs, and can wait for them.",
-		Arity:   -4, Flags: spec.ReadOnly | spec.Blocking, Keys: spec.KeysAfter("STREAMS", 1, spec.RO|spec.Access),
+		Arity:   -4, Flags: spec.ReadOnly | spec.Blocking, Keys: spec.KeysAfter("STREAMS", 1, spec.RO|spec.Access).Among(before),
 		Run: xread,
 	}, {
 		Name: "xreadgroup", Syntax: "GROUP group consumer " + options + " [NOACK]" + streams, Since: "5.0.0",
 		Summary: "Gives a consumer entries that its group has not read, or those that it holds, and can wait.",
-		Arity:   -7, Flags: spec.Write | spec.Blocking, Keys: spec.KeysAfter("STREAMS", 4, spec.RO|spec.Access),
+		Arity:   -7, Flags: spec.Write | spec.Blocking, Keys: spec.KeysAfter("STREAMS", 4, spec.RO|spec.Access).Among(before),
 		Member: 2,
 		Run:    xreadgroup,
 	}}
