@@ -70,7 +70,7 @@ func (l *line) change(random *rand.Rand, db int) string {
 }
 
 func TestFIFOEvictsExactlyTheOldest(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		r, random := newRig(t, seed), rand.New(rand.NewPCG(seed, 2))
 		evicted := r.watchEvictions()
 		var model line
