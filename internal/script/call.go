@@ -69,7 +69,7 @@ func (r *run) admit(command *engine.Command, fits bool, args [][]byte) error {
 		return engine.Error("ERR Unknown Redis command called from script")
 	case !fits:
 		return engine.Error("ERR Wrong number of args calling Redis command from script")
-	case command.Flags&spec.NoScript != 0 && !(r.state.AllowDebug && isHarmlessDebug(args)):
+	case command.Flags&spec.NoScript != 0 && !r.state.allows(args):
 		return engine.Error("ERR This Redis command is not allowed from script")
 	case r.readOnly && command.Flags&(spec.Write|spec.MayReplicate) != 0:
 		return engine.Error("ERR Write commands are not allowed from read-only scripts.")
@@ -83,8 +83,9 @@ func (r *run) admit(command *engine.Command, fits bool, args [][]byte) error {
 	return nil
 }
 
-func isHarmlessDebug(args [][]byte) bool {
-	return engine.Is(args[0], "debug") && (engine.Is(args[1], "protocol") || engine.Is(args[1], "sleep"))
+// allows reports whether AllowDebug covers a command that is not for scripts.
+func (s *State) allows(args [][]byte) bool {
+	return s.AllowDebug && engine.Is(args[0], "debug") && (engine.Is(args[1], "protocol") || engine.Is(args[1], "sleep"))
 }
 
 // request returns the machine's arguments as those of a command. They last until the next call.
