@@ -107,14 +107,18 @@ func (k *Cache) Evaluate(c *engine.Ctx, source []byte) (*Program, error) {
 	return &s.Program, nil
 }
 
+func (k *Cache) prepare() {
+	if k.interpreter == nil {
+		k.interpreter, k.byName, k.bySource = newInterpreter(Script), map[string]*cached{}, map[string]*cached{}
+	}
+}
+
 func (k *Cache) add(source []byte) (*cached, error) {
 	flags, body, err := ParseScript(source)
 	if err != nil {
 		return nil, err
 	}
-	if k.interpreter == nil {
-		k.interpreter, k.byName, k.bySource = newInterpreter(Script), map[string]*cached{}, map[string]*cached{}
-	}
+	k.prepare()
 	code, err := k.interpreter.machine.Compile(string(body), "@user_script")
 	if err != nil {
 		return nil, fmt.Errorf("ERR Error compiling script (new function): %w", err)

@@ -7,9 +7,3 @@ func (s *State) Seed(seed int32) {
 	s.cache.interpreter.machine.SeedRandom(seed)
 	s.libraries.interpreter.machine.SeedRandom(seed)
 }
-
-func (k *Cache) prepare() {
-	if k.interpreter == nil {
-		k.interpreter, k.byName, k.bySource = newInterpreter(Script), map[string]*cached{}, map[string]*cached{}
-	}
-}
