@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"time"
 
 	"miniredisd/internal/engine"
@@ -28,9 +29,6 @@ const (
 
 	// checkEvery is how often connections that are waiting on a timeout are looked at.
 	checkEvery = 50 * time.Millisecond
-
-	// acceptPause is the wait after failing to accept, as when out of file descriptors.
-	acceptPause = 100 * time.Millisecond
 )
 
 // A conn is the state of a connection, whichever transport carries it.
@@ -60,6 +58,14 @@ func (c *conn) open(s *Server, peer engine.Peer) {
 	}
 }
 
+// turnAway gives a connection that open has refused one chance to hear why, and no time to linger.
+func (c *conn) turnAway(w io.Writer) {
+	if w != nil && c.output.size > 0 {
+		c.sent(w.Write(c.output.front()))
+	}
+	c.drop()
+}
+
 // finish ends the running of requests. Replies may still be waiting.
 func (c *conn) finish() {
 	if c.client != nil {
@@ -80,7 +86,11 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 		return buffer
 	}
 	traffic := &c.server.engine.Stats.Traffic
-	data = c.receive(data)
+	if data = c.receive(data); int64(len(data)) > c.client.InputLimit(c.server.engine.Config()) {
+		traffic.InputLimitHit.Add(1)
+		c.abort("client-query-buffer-limit")
+		return buffer
+	}
 
 	consumed, outcome := 0, engine.Outcome{Output: buffer, Blocked: c.blocked}
 	if c.woken() {
@@ -107,9 +117,6 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 		traffic.OutputLimitHit.Add(1)
 		c.abort("client-output-buffer-limit")
 		return buffer
-	case int64(len(data)-consumed) > c.client.InputLimit(c.server.engine.Config()):
-		traffic.InputLimitHit.Add(1)
-		c.abort("client-query-buffer-limit")
 	case outcome.Close:
 		c.finish()
 	}
@@ -118,8 +125,11 @@ func (c *conn) run(batch *engine.Batch, data, buffer []byte) (replies []byte) {
 
 // receive returns all the input that has not run, which ends with data.
 func (c *conn) receive(data []byte) []byte {
-	c.server.engine.Stats.Traffic.BytesIn.Add(int64(len(data)))
-	c.client.Usage.BytesIn.Add(int64(len(data)))
+	if len(data) > 0 {
+		c.server.engine.Stats.Traffic.Reads.Add(1)
+		c.server.engine.Stats.Traffic.BytesIn.Add(int64(len(data)))
+		c.client.Usage.BytesIn.Add(int64(len(data)))
+	}
 	if c.input == nil {
 		return data
 	}
@@ -173,6 +183,17 @@ func (c *conn) hold(rest []byte) {
 	}
 }
 
+// send writes replies straight from the turn's buffer, and queues only what does not fit. The
+// writer must not wait for room. If it is nil, everything is queued.
+func (c *conn) send(w io.Writer, replies []byte) {
+	if w != nil && len(replies) > 0 && c.output.size == 0 && !c.deaf {
+		n, err := w.Write(replies[:min(len(replies), maxWrite)])
+		c.count(n, err)
+		replies = replies[n:]
+	}
+	c.queue(replies)
+}
+
 // queue adds replies that could not be sent at once to the backlog.
 func (c *conn) queue(replies []byte) {
 	if len(replies) == 0 || c.deaf {
@@ -196,6 +217,7 @@ func (c *conn) sent(n int, err error) {
 
 // count records the result of any write, and reports whether the client is still listening.
 func (c *conn) count(n int, err error) bool {
+	c.server.engine.Stats.Traffic.Writes.Add(1)
 	c.server.engine.Stats.Traffic.BytesOut.Add(int64(n))
 	if c.client != nil {
 		c.client.Usage.BytesOut.Add(int64(n))
@@ -212,14 +234,11 @@ func (c *conn) report() {
 	if c.finished() {
 		return
 	}
-	usage, input, output := &c.client.Usage, int64(0), int64(c.output.size)
+	var input int
 	if c.input != nil {
-		input = int64(c.input.Len())
+		input = c.input.Len()
 	}
-	if usage.Input.Load() != input || usage.Output.Load() != output { // Loading is the cheaper.
-		usage.Input.Store(input)
-		usage.Output.Store(output)
-	}
+	c.client.Hold(int64(input), int64(c.output.size))
 }
 
 // holdOff returns how much longer the client's requests should wait for it to read, if at all.
@@ -235,6 +254,9 @@ func (c *conn) enforceOutputLimit(now time.Time) {
 	limit, size := settings.OutputLimits.Normal, int64(c.output.size)
 	if !c.finished() {
 		limit = c.client.OutputLimit(settings)
+	} else if settings.IdleTimeout > 0 && size > 0 && now.Sub(c.lastSent).Seconds() > float64(settings.IdleTimeout) {
+		c.drop() // The engine, which times the others out, has forgotten this one.
+		return
 	}
 	overSoft := limit.Soft > 0 && size >= limit.Soft
 	if !overSoft {

@@ -13,6 +13,12 @@ func (o Options) WithPatience(d time.Duration) Options {
 	return o
 }
 
+// WithHandshakeTime returns options under which a TLS handshake may take d.
+func (o Options) WithHandshakeTime(d time.Duration) Options {
+	o.handshakeTime = d
+	return o
+}
+
 // WithFiles returns options under which the server uses another file system.
 func (o Options) WithFiles(files vfs.FS) Options {
 	o.files = files

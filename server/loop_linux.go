@@ -2,8 +2,6 @@ package server
 
 import (
 	"context"
-	"net"
-	"slices"
 	"sync"
 	"time"
 
@@ -15,7 +13,8 @@ import (
 type loop struct {
 	server    *Server
 	poller    *poll.Poller
-	listeners []poll.Socket
+	listeners map[poll.Socket]loopListener
+	maintains bool // it does the background work
 	conns     map[poll.Socket]*loopConn
 
 	stage  *stage
@@ -30,31 +29,29 @@ type loop struct {
 	nextMaintenance, nextCheck time.Time
 	acceptsPaused              bool
 
-	// This part is shared with whichever goroutine wakes a connection.
-	mu     sync.Mutex
-	woken  []*loopConn
-	asleep bool
+	// This part is shared with whichever goroutine wakes a connection or sends a new one.
+	mu             sync.Mutex
+	woken          []*loopConn
+	sent           []*loopConn
+	asleep, closed bool
 }
 
-// startLoop starts an event loop for the plain TCP listeners, if any, and returns the others.
-func (s *Server) startLoop(listeners []net.Listener) (rest []net.Listener, err error) {
-	l := &loop{server: s, conns: map[poll.Socket]*loopConn{}, waiting: map[*loopConn]struct{}{}}
-	if l.poller, err = poll.New(); err != nil {
-		return nil, err
-	}
-	for _, listener := range listeners {
-		if tcp, ok := listener.(*net.TCPListener); !ok {
-			rest = append(rest, listener)
-		} else if err = l.adopt(tcp); err != nil {
-			break
-		}
-	}
-	if err != nil || len(l.listeners) == 0 {
-		l.close()
-		return rest, err
-	}
+// A loopListener is what the loop knows of a listening socket.
+type loopListener struct {
+	file *socketFile // nil for TCP
+}
 
-	l.stage = newStage()
+func newLoop(s *Server) (*loop, error) {
+	poller, err := poll.New()
+	return &loop{
+		server: s, poller: poller, stage: newStage(), listeners: map[poll.Socket]loopListener{},
+		conns: map[poll.Socket]*loopConn{}, waiting: map[*loopConn]struct{}{},
+	}, err
+}
+
+// start runs the loop until the server stops.
+func (l *loop) start() {
+	s := l.server
 	woken := make(chan struct{})
 	context.AfterFunc(s.stopping, func() {
 		l.poller.Wake()
@@ -65,15 +62,14 @@ func (s *Server) startLoop(listeners []net.Listener) (rest []net.Listener, err e
 		<-woken // The poller must outlive the call to Wake.
 		l.close()
 	})
-	return rest, nil
 }
 
-func (l *loop) adopt(listener *net.TCPListener) error {
+func (l *loop) adopt(listener poll.Owner, about loopListener) error {
 	socket, err := poll.Adopt(listener)
 	if err != nil {
 		return err
 	}
-	l.listeners = append(l.listeners, socket)
+	l.listeners[socket] = about
 	return l.poller.Change(socket, 0, poll.Readable)
 }
 
@@ -94,8 +90,8 @@ func (l *loop) pass(timeout time.Duration) error {
 	for _, event := range events {
 		if c := l.conns[event.Socket()]; c != nil {
 			l.serve(c, event.Is(poll.Readable), event.Is(poll.Writable))
-		} else if slices.Contains(l.listeners, event.Socket()) {
-			l.accept(event.Socket())
+		} else if about, ok := l.listeners[event.Socket()]; ok {
+			l.accept(event.Socket(), about)
 		}
 		if l.passes != pass {
 			break // A script overran, and the passes inside it have made the events stale.
@@ -111,10 +107,11 @@ func (l *loop) pass(timeout time.Duration) error {
 	return err
 }
 
-// wait returns the sockets that are ready, and lists the connections that have been woken.
+// wait returns the sockets that are ready. It also takes in the connections that have been sent,
+// and lists those that have been woken.
 func (l *loop) wait(timeout time.Duration) ([]poll.Event, error) {
 	l.mu.Lock()
-	if len(l.woken) > 0 {
+	if len(l.woken) > 0 || len(l.sent) > 0 {
 		timeout = 0
 	}
 	l.asleep = timeout > 0
@@ -123,12 +120,17 @@ func (l *loop) wait(timeout time.Duration) ([]poll.Event, error) {
 	events, err := l.poller.Wait(timeout)
 
 	l.mu.Lock()
-	defer l.mu.Unlock()
 	for _, c := range l.woken {
 		l.list(c)
 	}
 	clear(l.woken)
-	l.woken, l.asleep = l.woken[:0], false
+	sent := l.sent
+	l.woken, l.sent, l.asleep = l.woken[:0], nil, false
+	l.mu.Unlock()
+
+	for _, c := range sent {
+		l.admit(c) // It takes the engine's lock, whose holder may be waiting for this one.
+	}
 	return events, err
 }
 
@@ -137,6 +139,22 @@ func (l *loop) wake(c *loopConn) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.woken = append(l.woken, c)
+	l.rouse()
+}
+
+// send gives the loop a new connection. It may be called from any goroutine.
+func (l *loop) send(c *loopConn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed {
+		c.stream.Close()
+		return
+	}
+	l.sent = append(l.sent, c)
+	l.rouse()
+}
+
+func (l *loop) rouse() {
 	if l.asleep {
 		l.asleep = false
 		l.poller.Wake()
@@ -154,10 +172,13 @@ func (l *loop) list(c *loopConn) {
 // runTimers does whatever is due, and returns how long the loop may sleep.
 func (l *loop) runTimers() time.Duration {
 	now := time.Now()
-	if !now.Before(l.nextMaintenance) {
-		l.nextMaintenance = now.Add(l.server.engine.Maintain())
+	sleep := time.Hour
+	if l.maintains {
+		if !now.Before(l.nextMaintenance) {
+			l.nextMaintenance = now.Add(l.server.engine.Maintain())
+		}
+		sleep = l.nextMaintenance.Sub(now)
 	}
-	sleep := l.nextMaintenance.Sub(now)
 
 	if len(l.waiting) > 0 || l.acceptsPaused {
 		if !now.Before(l.nextCheck) {
@@ -175,7 +196,7 @@ func (l *loop) runTimers() time.Duration {
 	return sleep
 }
 
-func (l *loop) accept(listener poll.Socket) {
+func (l *loop) accept(listener poll.Socket, about loopListener) {
 	const perTurn = 64
 	for range perTurn {
 		socket, ok, err := listener.Accept()
@@ -187,11 +208,26 @@ func (l *loop) accept(listener poll.Socket) {
 		if !ok {
 			return
 		}
-		c := &loopConn{loop: l, socket: socket}
-		c.open(l.server, c)
-		l.conns[socket] = c
-		l.settle(c)
+		l.server.sockets.Add(1)
+		if about.file == nil {
+			socket.Tune(l.server.keepAlive())
+		}
+		c := &loopConn{socket: socket, stream: socket, file: about.file}
+		if next := l.server.loops.next(); next == l {
+			l.admit(c)
+		} else {
+			next.send(c)
+		}
 	}
+}
+
+// admit starts serving a connection.
+func (l *loop) admit(c *loopConn) {
+	c.loop, l.conns[c.socket] = l, c
+	if c.open(l.server, c); c.finished() && l.server.crowded() {
+		c.turnAway(c.stream)
+	}
+	l.settle(c)
 }
 
 func (l *loop) setAccepting(on bool) {
@@ -203,7 +239,7 @@ func (l *loop) setAccepting(on bool) {
 	if on {
 		from, to = to, from
 	}
-	for _, listener := range l.listeners {
+	for listener := range l.listeners {
 		if err := l.poller.Change(listener, from, to); err != nil {
 			l.server.stop(err)
 		}
@@ -211,8 +247,17 @@ func (l *loop) setAccepting(on bool) {
 }
 
 func (l *loop) close() {
-	for _, listener := range l.listeners {
+	for listener, about := range l.listeners {
+		if about.file != nil {
+			about.file.remove()
+		}
 		listener.Close()
+	}
+	l.mu.Lock()
+	l.closed = true
+	l.mu.Unlock()
+	for _, c := range l.sent {
+		c.stream.Close()
 	}
 	for _, c := range l.conns {
 		l.hangUp(c)

@@ -13,6 +13,8 @@ type loopConn struct {
 	conn
 	loop     *loop
 	socket   poll.Socket
+	stream   poll.Stream // the socket, or TLS over it
+	file     *socketFile // nil for TCP
 	interest poll.Interest
 
 	inputEnded bool
@@ -26,11 +28,14 @@ type loopConn struct {
 // Local implements engine.Peer.
 func (c *loopConn) Local() bool {
 	remote, _ := c.socket.Addresses()
-	return remote.Addr().IsLoopback()
+	return c.file != nil || remote.Addr().IsLoopback()
 }
 
 // Endpoints implements engine.Peer.
 func (c *loopConn) Endpoints() engine.Endpoints {
+	if c.file != nil {
+		return unixEndpoints(c.file.Addr(), int(c.socket))
+	}
 	remote, local := c.socket.Addresses()
 	if !remote.IsValid() {
 		remote = netip.AddrPortFrom(netip.IPv4Unspecified(), 0)
@@ -53,8 +58,9 @@ func (l *loop) serve(c *loopConn, readable, writable bool) {
 		return
 	}
 	if writable && c.output.size > 0 {
-		c.sent(c.socket.Write(c.output.front()))
+		c.sent(c.stream.Write(c.output.front()))
 	}
+	readable = readable || c.stream.Buffered()
 	if c.holdOff() > 0 || !c.unrun && !readable && !c.woken() {
 		l.settle(c)
 		return
@@ -64,7 +70,7 @@ func (l *loop) serve(c *loopConn, readable, writable bool) {
 	var input []byte
 	if readable && !c.unrun {
 		free := s.input[len(s.input):cap(s.input)]
-		n, err := c.socket.Read(free)
+		n, err := c.stream.Read(free)
 		input, s.input = free[:n], s.input[:len(s.input)+n]
 		c.inputEnded = c.inputEnded || err != nil
 	}
@@ -72,16 +78,6 @@ func (l *loop) serve(c *loopConn, readable, writable bool) {
 	if len(s.turns) == roundConns || len(s.input) >= roundBytes {
 		l.playRound()
 	}
-}
-
-// send writes replies straight from the shared buffer, and queues only what does not fit.
-func (c *loopConn) send(replies []byte) {
-	if len(replies) > 0 && c.output.size == 0 && !c.deaf {
-		n, err := c.socket.Write(replies[:min(len(replies), maxWrite)])
-		c.count(n, err)
-		replies = replies[n:]
-	}
-	c.queue(replies)
 }
 
 // check applies the timeouts of a waiting connection.
@@ -119,7 +115,7 @@ func (l *loop) settle(c *loopConn) {
 	case !c.inputEnded:
 		interest = poll.Readable
 	}
-	if c.woken() {
+	if c.woken() || interest == poll.Readable && c.stream.Buffered() {
 		l.list(c)
 	}
 	if c.output.size > 0 {
@@ -149,7 +145,7 @@ func (c *loopConn) keepLingering() bool {
 	}
 	if c.closeAt.IsZero() {
 		c.closeAt = time.Now().Add(linger)
-		return c.socket.CloseWrite() == nil
+		return c.stream.CloseWrite() == nil
 	}
 	return true
 }
@@ -160,7 +156,8 @@ func (l *loop) hangUp(c *loopConn) {
 	// Closing would unregister the socket only if no child process shares it, as one being
 	// started does for a moment.
 	_ = l.poller.Change(c.socket, c.interest, 0)
-	c.socket.Close()
+	c.stream.Close()
+	l.server.sockets.Add(-1)
 	delete(l.conns, c.socket)
 	delete(l.waiting, c)
 }

@@ -26,33 +26,19 @@ type scratch struct {
 	replies []byte
 }
 
-// accept serves a listener with the portable transport until the server stops.
-func (s *Server) accept(listener net.Listener) {
-	closed := make(chan struct{})
-	context.AfterFunc(s.stopping, func() {
-		_ = listener.Close() // Its owner may have closed it already.
-		close(closed)
-	})
-	defer func() { <-closed }()
-
-	for {
-		socket, err := listener.Accept()
-		switch {
-		case err == nil:
-			c := &portableConn{socket: socket, progress: make(chan struct{}, 1)}
-			if c.open(s, c); c.finished() {
-				// No limit counts a refused connection, so it must not wait on its client,
-				// as it would for a TLS handshake.
-				_ = socket.SetDeadline(time.Now().Add(linger)) // It fails only if closed already.
-			}
-			s.running.Go(c.serve)
-		case errors.Is(err, net.ErrClosed) || s.stopping.Err() != nil:
+// startPortable serves a connection with the portable transport.
+func (s *Server) startPortable(socket net.Conn) {
+	c := &portableConn{socket: socket, direct: poll.NonBlocking(socket), progress: make(chan struct{}, 1)}
+	if c.open(s, c); c.finished() {
+		// A refused connection must not wait on its client, as it would for a TLS handshake.
+		_ = socket.SetDeadline(time.Now().Add(linger)) // It fails only if closed already.
+		if s.crowded() {
+			c.turnAway(c.direct)
+			s.discard(socket)
 			return
-		default:
-			s.logger.Warn("Cannot accept a connection", "error", err)
-			s.sleep(acceptPause)
 		}
 	}
+	s.running.Go(c.serve)
 }
 
 // maintain does the engine's background work until the server stops.
@@ -73,9 +59,11 @@ func (s *Server) sleep(d time.Duration) bool {
 
 // A portableConn is a connection with a goroutine that reads and runs its requests. A net.Conn
 // has no write that gives up harmlessly when the peer is not reading, so a second goroutine
-// writes while there are replies, and the first can go on reading.
+// writes while replies are waiting, and the first can go on reading. A plain socket on Unix does
+// have one, and needs the second goroutine only once it is full.
 type portableConn struct {
 	socket    net.Conn
+	direct    io.Writer     // that write, or nil
 	progress  chan struct{} // signalled after each write, and by Wake
 	writer    sync.WaitGroup
 	interrupt interrupter
@@ -148,13 +136,17 @@ func (c *portableConn) Local() bool {
 
 // Endpoints implements engine.Peer.
 func (c *portableConn) Endpoints() engine.Endpoints {
-	at := engine.Endpoints{Remote: c.socket.RemoteAddr().String(), Local: c.socket.LocalAddr().String(), Descriptor: -1}
+	descriptor := -1
 	if socket, ok := unwrap(c.socket).(syscall.Conn); ok {
 		if raw, err := socket.SyscallConn(); err == nil {
-			_ = raw.Control(func(fd uintptr) { at.Descriptor = int(fd) }) // A closed socket has none.
+			_ = raw.Control(func(fd uintptr) { descriptor = int(fd) }) // A closed socket has none.
 		}
 	}
-	return at
+	local := c.socket.LocalAddr()
+	if local.Network() == "unix" {
+		return unixEndpoints(local, descriptor)
+	}
+	return engine.Endpoints{Remote: c.socket.RemoteAddr().String(), Local: local.String(), Descriptor: descriptor}
 }
 
 // Gone implements engine.Peer.
@@ -176,7 +168,7 @@ func (c *portableConn) step(data []byte) (wait time.Duration, unrun, finished bo
 		borrowed := c.server.scratches.get()
 		c.round = c.server.rounds.join(c.server.engine)
 		replies := c.run(&borrowed.batch, data, borrowed.replies[:0])
-		c.queue(c.confirm(replies, c.round.leave(c.server.engine)))
+		c.send(c.direct, c.confirm(replies, c.round.leave(c.server.engine)))
 		if cap(replies) <= maxReused {
 			borrowed.replies = replies
 		}
@@ -269,7 +261,7 @@ func (c *portableConn) close() {
 		case <-time.After(linger):
 		}
 	}
-	_ = socket.Close() // Nothing is left to lose.
+	c.server.discard(socket)
 	<-drained
 }
 

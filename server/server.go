@@ -8,10 +8,10 @@
 //
 // # How it works
 //
-// Two transports move bytes between sockets and the engine. On Linux, one event loop serves every
-// TCP connection (loop_linux.go). Elsewhere, and for other kinds of listener, each connection has
-// a goroutine (portable.go). What to run, when to wait and when to hang up is decided in one
-// place for both (conn.go).
+// Two transports move bytes between sockets and the engine. On Linux, an event loop serves every
+// connection by TCP, TLS or Unix socket (loop_linux.go), or io-threads of them do (loops_linux.go).
+// Elsewhere, and for other kinds of listener, each connection has a goroutine (portable.go). What
+// to run, when to wait and when to hang up is decided in one place for both (conn.go).
 package server
 
 import (
@@ -22,6 +22,7 @@ import (
 	"log/slog"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"miniredisd/internal/arena"
@@ -37,7 +38,7 @@ import (
 type Options struct {
 	// Args are the flags of the miniredisd program, such as {"--port", "6380"}.
 	Args []string
-	// Listeners, if any, are served in place of the bind and port settings. The server closes
+	// Listeners, if any, are served in place of the port setting. The server closes
 	// them, even if it fails to start.
 	Listeners []net.Listener
 	// Portable gives each connection a goroutine even where the event loop is available.
@@ -48,8 +49,9 @@ type Options struct {
 	// is for tests: clients who know it can choose keys that collide.
 	Seed *uint64
 
-	files    vfs.FS        // replaces the system's, for tests of failures
-	patience time.Duration // replaces the default, for tests that must not depend on their speed
+	files         vfs.FS        // replaces the system's, for tests of failures
+	patience      time.Duration // replaces the default, for tests that must not depend on their speed
+	handshakeTime time.Duration // likewise
 }
 
 // A Server is a running server.
@@ -60,7 +62,10 @@ type Server struct {
 	buffers   bufferPool
 	scratches pool[scratch]
 	rounds    rounds
-	patience  time.Duration
+	loops     loops
+	sockets   atomic.Int64 // accepted and not yet closed
+
+	patience, handshakeTime time.Duration
 
 	stopping context.Context
 	stop     context.CancelCauseFunc
@@ -71,21 +76,21 @@ type Server struct {
 // Start returns a server that has loaded its files and is accepting connections. While a load is
 // under way it answers LOADING, and the context can abandon it.
 func Start(ctx context.Context, options Options) (*Server, error) {
-	listeners := options.Listeners
+	listeners, wantedClients := options.Listeners, 0
 	settings, err := config.ParseFlags(options.Args)
-	if err == nil && len(listeners) == 0 {
-		listeners, err = listen(settings)
+	if err == nil {
+		wantedClients, err = fitMaxClients(&settings)
+	}
+	if err == nil {
+		listeners, err = listen(&settings, listeners)
 	}
 	if err != nil {
 		closeAll(listeners)
 		return nil, err
 	}
-	if tcp, ok := listeners[0].Addr().(*net.TCPAddr); ok {
-		settings.Port = tcp.Port
-	}
 
 	s := &Server{addr: listeners[0].Addr().String(), done: make(chan struct{})}
-	s.patience = cmp.Or(options.patience, patience)
+	s.patience, s.handshakeTime = cmp.Or(options.patience, patience), cmp.Or(options.handshakeTime, handshakeTime)
 	s.stopping, s.stop = context.WithCancelCause(context.Background())
 	s.logger = filterLogs(options.Logger, func() slog.Level { return s.engine.Config().LogLevel.Level() })
 	fs := cmp.Or(options.files, vfs.FS(vfs.OS{}))
@@ -94,6 +99,10 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		Config: settings, Commands: commands.Table(), Host: host{s}, Storage: files, Logger: s.logger,
 		Clock: clock.System{}, Arena: arena.New(), Seed: options.Seed,
 	})
+
+	if settings.MaxClients < wantedClients {
+		s.logger.Warn("Lowering maxclients to fit the limit on open files, which ulimit -n sets", "from", wantedClients, "to", settings.MaxClients)
+	}
 
 	addresses := addressesOf(listeners)
 	if err = s.engine.LoadAccess(fs); err == nil {
@@ -147,16 +156,19 @@ func (s *Server) load(ctx context.Context, files *storage.Storage) error {
 	return files.Open(ctx, s.engine)
 }
 
-// serve gives the event loop the listeners that it can take, and the portable transport the rest.
+// serve gives the event loops the listeners that they can take, and the portable transport the rest.
 func (s *Server) serve(listeners []net.Listener, portable bool) error {
-	rest := listeners
+	rest, described := listeners, describeListeners(listeners)
 	if !portable {
 		var err error
-		if rest, err = s.startLoop(listeners); err != nil {
+		if rest, err = s.loops.open(s, listeners); err != nil {
 			return err
 		}
 	}
-	if len(rest) == len(listeners) {
+	s.engine.Locked(func(*engine.Ctx) {
+		s.engine.Transports = engine.Transports{Listeners: described, Loops: s.loops.count()}
+	})
+	if s.loops.run(); s.loops.count() == 0 {
 		s.running.Go(s.maintain) // There is no loop to do it.
 	}
 	for _, listener := range rest {

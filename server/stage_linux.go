@@ -50,7 +50,7 @@ func (l *loop) playRound() {
 func (l *loop) sendPlayed() {
 	s, err := l.stage, l.server.engine.FlushJournal()
 	for _, t := range s.turns[s.sent:s.played] {
-		t.conn.send(t.conn.confirm(t.replies, err))
+		t.conn.send(t.conn.stream, t.conn.confirm(t.replies, err))
 		l.settle(t.conn)
 	}
 	s.sent = s.played

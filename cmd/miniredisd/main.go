@@ -52,9 +52,9 @@ func serve(args []string) error {
 		return err
 	}
 
-	// With one thread for Go code, the busy event loop would keep every other goroutine waiting
+	// Without a spare thread for Go code, busy event loops would keep every other goroutine waiting
 	// for milliseconds at a time, even though the system could run them on the same core.
-	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
+	runtime.GOMAXPROCS(max(settings.IOThreads+1, runtime.GOMAXPROCS(0)))
 
 	// As with Redis, the data outlives the terminal, and whatever was reading the log.
 	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)

@@ -60,6 +60,14 @@ func (c *Config) SetAs(trusted bool, pairs [][]byte) error {
 			return setFailed(strings.ToLower(string(pairs[2*i])), err.Error())
 		}
 	}
+	for _, s := range chosen {
+		if s.verify == nil {
+			continue
+		}
+		if err := s.verify(); err != nil {
+			return setFailed(s.Name, err.Error())
+		}
+	}
 	if next.Dir != c.Dir && c.AppendOnly { // Its files would be split between two folders.
 		return setFailed("dir", "can't be changed while appendonly is on")
 	}

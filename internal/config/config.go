@@ -27,6 +27,8 @@ type Config struct {
 	OutputLimits           OutputLimits
 	EnableDebugCommand     Permission
 	TestMode               bool
+	TLS                    TLS
+	Network
 	Security
 	Saving
 	Appending

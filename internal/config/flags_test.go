@@ -34,6 +34,7 @@ func TestDefault(t *testing.T) {
 			AutoRewritePercentage: 100, AutoRewriteMinSize: 64 << 20, AOFLoadTruncated: true, AOFUseRDBPreamble: true,
 		},
 		Encodings: Default().Encodings, Bloom: Default().Bloom,
+		Network: Network{TCPBacklog: 4096, TCPKeepAlive: 300, IOThreads: 1}, TLS: TLS{AuthClients: RequireCertificate, SessionCaching: true},
 		Eviction: Default().Eviction, Scripting: Default().Scripting, Messaging: Default().Messaging,
 	}, Default())
 }

@@ -17,6 +17,8 @@ type Setting struct {
 	Secret   bool   // No log, error or other client is shown its value.
 	Doc      string // One sentence.
 	value    value
+	// verify, unless nil, runs once CONFIG SET has parsed all its values, and may refuse them.
+	verify func() error
 }
 
 // Access says whether CONFIG SET may change a setting.

@@ -13,7 +13,7 @@ const (
 // settings declares every setting, bound to its field of c.
 func (c *Config) settings() table {
 	return slices.Concat(
-		c.serverSettings(), c.Security.settings(),
+		c.serverSettings(), c.Network.settings(), c.tlsSettings(), c.Security.settings(),
 		c.Saving.settings(), c.Appending.settings(), c.Eviction.settings(), c.Compaction.settings(),
 		c.Scripting.settings(), c.Messaging.settings(), c.Encodings.settings(), c.Bloom.settings(), c.testingSettings(),
 	)
@@ -23,7 +23,7 @@ func (c *Config) serverSettings() table {
 	return table{
 		{
 			Name: "port", Default: "6379", Access: Immutable,
-			Doc:   "The TCP port to listen on; auto picks a free one, and prints the address as the only line of standard output.",
+			Doc:   "The TCP port to listen on, or 0 for none; auto picks a free one, and prints the address as the only line of standard output.",
 			value: port(&c.Port),
 		},
 		{
@@ -48,8 +48,8 @@ func (c *Config) serverSettings() table {
 		},
 		{
 			Name: "maxclients", Default: "10000",
-			Doc:   "How many clients may be connected at once.",
-			value: integer(&c.MaxClients, 1, math.MaxUint32),
+			Doc:   "How many clients may be connected at once, which is lowered at the start to fit the limit on open files.",
+			value: integer(&c.MaxClients, 1, math.MaxUint32), verify: c.checkMaxClients,
 		},
 		{
 			Name: "loglevel", Default: "notice",

@@ -79,5 +79,6 @@ func (e *Engine) tick(now time.Time) {
 		stats.OpsPerSecond = int64(float64(stats.Commands-stats.commandsBefore) / elapsed.Seconds())
 		stats.commandsBefore = stats.Commands
 		e.Keyspace.Arena().Age()
+		e.closeIdleClients()
 	}
 }

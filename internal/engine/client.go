@@ -31,6 +31,7 @@ type Peer interface {
 type Endpoints struct {
 	Remote, Local string
 	Descriptor    int
+	Unix          bool // a Unix socket, whose addresses are its path
 }
 
 // A Client is the engine's side of one connection.
@@ -58,6 +59,8 @@ type Client struct {
 
 	connected, active int64 // in expiry time
 	calls             int64
+	idle              idleness
+	counted           int64 // its part of clientMemory
 	last              *Command
 
 	mail        *resp.Writer // nil if there is none
@@ -79,6 +82,7 @@ const (
 	Subscribed
 	Tracking
 	NoTouch
+	NoEvict
 	Muted      // no request gets a reply
 	MutedOnce  // this one does not
 	MutedNext  // the next does not
@@ -117,6 +121,13 @@ func (e *Engine) Connect(peer Peer) (*Client, error) {
 	return client, nil
 }
 
+// Refuse counts a connection that was closed for want of room before it could become a client.
+func (e *Engine) Refuse() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.Stats.RejectedConnections++
+}
+
 // Disconnect removes a client.
 func (e *Engine) Disconnect(client *Client) {
 	e.mu.Lock()
@@ -133,6 +144,7 @@ func (e *Engine) remove(client *Client) {
 	client.closing = true
 	client.Reset()
 	delete(e.clients, client.ID)
+	e.recount(client)
 }
 
 func (c *Client) canRun() bool { return c.waiting == nil && !c.closing && !c.engine.halted }

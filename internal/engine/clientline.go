@@ -29,13 +29,13 @@ func (c *Ctx) ClientLine(client *Client) string {
 		"multi=%d watch=%d qbuf=%d qbuf-free=0 argv-mem=0 multi-mem=%d rbs=0 rbp=0 obl=0 oll=%d omem=%d tot-mem=%d "+
 		"events=%s cmd=%s user=%s redir=%d resp=%d lib-name=%s lib-ver=%s tot-net-in=%d tot-net-out=%d tot-cmds=%d",
 		client.ID, at.Remote, at.Local, at.Descriptor, client.Name, int(d.Age.Seconds()), int(d.Idle.Seconds()),
-		flagsOf(client, d), client.DB, d.Subscriptions[pubsub.Channel], d.Subscriptions[pubsub.Pattern], d.Subscriptions[pubsub.Shard],
+		flagsOf(client, d, at), client.DB, d.Subscriptions[pubsub.Channel], d.Subscriptions[pubsub.Pattern], d.Subscriptions[pubsub.Shard],
 		queued, d.Watched, input, d.QueuedBytes, (output+ReplyQuota-1)/ReplyQuota, output, input+output+d.QueuedBytes,
 		events, last, client.Username(), client.Redirect(), protocol, client.LibraryName, client.LibraryVersion,
 		usage.BytesIn.Load(), usage.BytesOut.Load(), d.Calls)
 }
 
-func flagsOf(client *Client, d Description) string {
+func flagsOf(client *Client, d Description, at Endpoints) string {
 	var letters []byte
 	for _, flag := range []struct {
 		letter byte
@@ -43,7 +43,7 @@ func flagsOf(client *Client, d Description) string {
 	}{
 		{'P', client.Has(Subscribed)}, {'x', client.Has(InTransaction)}, {'b', d.Blocked},
 		{'t', client.Has(Tracking)}, {'R', client.Tracking.RedirectBroken}, {'B', client.Tracking.Broadcast},
-		{'d', d.WatchFailed}, {'c', d.Dying}, {'T', client.Has(NoTouch)},
+		{'d', d.WatchFailed}, {'c', d.Dying}, {'U', at.Unix}, {'e', client.Has(NoEvict)}, {'T', client.Has(NoTouch)},
 	} {
 		if flag.set {
 			letters = append(letters, flag.letter)

@@ -64,17 +64,18 @@ type Host interface {
 // An Engine is the state that commands share. Its methods are safe for concurrent use. Its
 // exported fields are for handlers, which run under its lock.
 type Engine struct {
-	Keyspace *keyspace.Keyspace
-	Commands *Table
-	Host     Host
-	Storage  Storage
-	Scripts  Scripts   // nil until the first use of a script or function
-	Test     *TestMode // nil unless test-mode is on
-	Logger   *slog.Logger
-	Random   *mathrand.Rand
-	Stats    Stats
-	Started  time.Time
-	RunID    string
+	Keyspace   *keyspace.Keyspace
+	Commands   *Table
+	Host       Host
+	Storage    Storage
+	Scripts    Scripts   // nil until the first use of a script or function
+	Test       *TestMode // nil unless test-mode is on
+	Logger     *slog.Logger
+	Random     *mathrand.Rand
+	Stats      Stats
+	Transports Transports
+	Started    time.Time
+	RunID      string
 
 	config atomic.Pointer[config.Config] // replaced whole, so that it can be read without the lock
 	hasher *hashtable.Hasher
@@ -104,6 +105,7 @@ type Engine struct {
 	pause        pause
 	busy         busy
 	evicting     evicting
+	clientMemory clientMemory
 	halted       bool
 
 	mailboxes, transactions sync.Pool
@@ -153,6 +155,7 @@ func (e *Engine) SetConfig(c config.Config) {
 	e.configureEviction(old)
 	e.configureAccess(old)
 	e.configureNotifications()
+	e.configureClientMemory()
 	e.updateGate()
 	e.ctx.followUp = true // The tracking table may have to shrink.
 }

@@ -20,6 +20,9 @@ func (c *Ctx) mailTo(client *Client) *resp.Writer {
 			client.mail = new(resp.Writer)
 		}
 		client.mail.RESP3, client.mail.Limit = client.reply.RESP3, client.OutputLimit(e.Config()).Hard
+		if e.clientMemory.limit > 0 {
+			e.clientMemory.mailed[client] = struct{}{}
+		}
 		if client == c.Engine.running {
 			c.followUp = true
 		} else {

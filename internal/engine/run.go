@@ -54,6 +54,7 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 	client.last = cmp.Or(done.command, client.last)
 	e.Stats.time(nil)
 	c.letGo()
+	e.limitClientMemory(client)
 	outcome := client.outcome(done.inputEnd)
 	outcome.PutOff = putOff
 	return outcome

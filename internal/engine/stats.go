@@ -82,7 +82,7 @@ type Counters struct {
 	Hits, Misses                     int64
 	ExpiredKeys, ExpiredFields       int64
 	Denied                           [acl.Reasons]int64
-	EvictedScripts                   int64
+	EvictedScripts, EvictedClients   int64
 
 	EvictionCounters
 	Compaction CompactionStats
@@ -98,6 +98,7 @@ type Counters struct {
 // Traffic is counted by the transports, without the lock.
 type Traffic struct {
 	BytesIn, BytesOut             atomic.Int64
+	Reads, Writes                 atomic.Int64
 	InputLimitHit, OutputLimitHit atomic.Int64
 }
 
@@ -107,7 +108,8 @@ func (s *Stats) Reset() {
 	clear(s.Errors)
 	clear(s.commands)
 	for _, n := range []*atomic.Int64{
-		&s.Traffic.BytesIn, &s.Traffic.BytesOut, &s.Traffic.InputLimitHit, &s.Traffic.OutputLimitHit,
+		&s.Traffic.BytesIn, &s.Traffic.BytesOut, &s.Traffic.Reads, &s.Traffic.Writes,
+		&s.Traffic.InputLimitHit, &s.Traffic.OutputLimitHit,
 	} {
 		n.Store(0)
 	}

@@ -1,7 +1,6 @@
 package poll
 
 import (
-	"errors"
 	"io"
 	"net"
 	"net/netip"
@@ -15,19 +14,32 @@ import (
 // A Socket is a file descriptor in non-blocking mode.
 type Socket int32
 
-// Adopt takes over the socket of a listener, which it closes.
-func Adopt(listener *net.TCPListener) (Socket, error) {
-	raw, err := listener.SyscallConn()
+// A Stream is a connection that never waits: a Socket, or TLS over one.
+type Stream interface {
+	io.ReadWriter
+	// Buffered reports whether Read may have input although the socket has none.
+	Buffered() bool
+	CloseWrite() error
+	Close()
+}
+
+// An Owner is a listener or a connection of package net.
+type Owner interface {
+	syscall.Conn
+	io.Closer
+}
+
+// Adopt takes over the socket of its owner, which it closes.
+func Adopt(owner Owner) (Socket, error) {
+	var fd int
+	err := control(owner, func(original int) (err error) {
+		fd, err = unix.FcntlInt(uintptr(original), unix.F_DUPFD_CLOEXEC, 0)
+		return err
+	})
 	if err != nil {
 		return 0, err
 	}
-	var fd int
-	var dupErr error
-	err = raw.Control(func(original uintptr) { fd, dupErr = unix.FcntlInt(original, unix.F_DUPFD_CLOEXEC, 0) })
-	if err = errors.Join(err, dupErr); err != nil {
-		return 0, err
-	}
-	_ = listener.Close() // The copy keeps the socket open.
+	_ = owner.Close() // The copy keeps the socket open.
 	return Socket(fd), nil
 }
 
@@ -40,20 +52,24 @@ func (s Socket) Accept() (_ Socket, ok bool, err error) {
 	if errno != 0 {
 		return 0, false, os.NewSyscallError("accept4", errno)
 	}
-	Socket(fd).tune()
 	return Socket(fd), true, nil
 }
 
-// tune makes replies leave at once, and has probes find a peer that has vanished after about as
-// long as Redis's default. Options set on the listener would miss the connections that arrived
-// before it was adopted. A connection works without them, and multipath TCP may lack some.
-func (s Socket) tune() {
-	const idleSeconds, probes = 300, 3
-	_ = unix.SetsockoptInt(int(s), unix.IPPROTO_TCP, unix.TCP_NODELAY, 1)
-	_ = unix.SetsockoptInt(int(s), unix.SOL_SOCKET, unix.SO_KEEPALIVE, 1)
-	_ = unix.SetsockoptInt(int(s), unix.IPPROTO_TCP, unix.TCP_KEEPIDLE, idleSeconds)
-	_ = unix.SetsockoptInt(int(s), unix.IPPROTO_TCP, unix.TCP_KEEPCNT, probes)
+// Tune makes a TCP connection send replies at once, and sets its probes. Options set on the listener
+// would miss the connections that arrived before it was adopted. A connection works without them,
+// and multipath TCP may lack some.
+func (s Socket) Tune(probes net.KeepAliveConfig) {
+	set := func(level, option, value int) { _ = unix.SetsockoptInt(int(s), level, option, value) }
+	if set(unix.IPPROTO_TCP, unix.TCP_NODELAY, 1); probes.Enable {
+		set(unix.SOL_SOCKET, unix.SO_KEEPALIVE, 1)
+		set(unix.IPPROTO_TCP, unix.TCP_KEEPIDLE, int(probes.Idle.Seconds()))
+		set(unix.IPPROTO_TCP, unix.TCP_KEEPINTVL, int(probes.Interval.Seconds()))
+		set(unix.IPPROTO_TCP, unix.TCP_KEEPCNT, probes.Count)
+	}
 }
+
+// Buffered implements Stream.
+func (Socket) Buffered() bool { return false }
 
 // Read reads what has arrived, which may be nothing. At the end of the input it returns io.EOF.
 func (s Socket) Read(b []byte) (int, error) {
@@ -107,9 +123,10 @@ func (s Socket) PeerClosed() bool {
 // PeerClosed is Socket.PeerClosed for a connection of package net. It is false if it cannot tell.
 func PeerClosed(conn net.Conn) (closed bool) {
 	if socket, ok := conn.(syscall.Conn); ok {
-		if raw, err := socket.SyscallConn(); err == nil {
-			_ = raw.Control(func(fd uintptr) { closed = Socket(fd).PeerClosed() })
-		}
+		_ = control(socket, func(fd int) error {
+			closed = Socket(fd).PeerClosed()
+			return nil
+		})
 	}
 	return closed
 }

@@ -19,6 +19,11 @@ func controlSubcommands() []engine.Command {
 		Arity:   3, Flags: clientFlags,
 		Run: func(c *engine.Ctx) error { return switchState(c, engine.NoTouch) },
 	}, {
+		Name: "no-evict", Syntax: "<ON | OFF>", Since: "7.0.0",
+		Summary: "Exempts this connection from maxmemory-clients.",
+		Arity:   3, Flags: clientFlags | spec.Admin,
+		Run: func(c *engine.Ctx) error { return switchState(c, engine.NoEvict) },
+	}, {
 		Name: "unblock", Syntax: "client-id:int [TIMEOUT | ERROR]", Since: "5.0.0",
 		Summary: "Ends the wait of a connection that is in a blocking command.",
 		Arity:   -3, Flags: clientFlags | spec.Admin,
