@@ -50,6 +50,7 @@ func runScenarios(t *testing.T, language string, servers int, runner ...string) 
 	require.NoError(t, install.Start())
 	t.Parallel()
 	require.NoError(t, install.Wait(), "%s", &log)
+	t.Run("fixture", func(t *testing.T) { runFixture(t, language) })
 
 	ports := make([]string, servers)
 	for i := range ports {

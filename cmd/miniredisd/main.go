@@ -46,7 +46,10 @@ func exitOn(err error) {
 
 // serve runs a server until a signal or the SHUTDOWN command stops it.
 func serve(args []string) error {
-	args, exitWithParent := cutExitWithParent(args)
+	args, exitWithParent, err := cutExitWithParent(args)
+	if err != nil {
+		return err
+	}
 	settings, err := config.ParseFlags(args)
 	if err != nil {
 		return err

@@ -86,7 +86,9 @@ func (a *Adjustable) Advance(d time.Duration) {
 func (a *Adjustable) SetWall(t time.Time) { a.with(func(now time.Time) { a.wall.set(now, t) }) }
 
 // StopWall stops or starts wall time alone.
-func (a *Adjustable) StopWall(stopped bool) { a.with(func(now time.Time) { a.wall.stop(now, stopped) }) }
+func (a *Adjustable) StopWall(stopped bool) {
+	a.with(func(now time.Time) { a.wall.stop(now, stopped) })
+}
 
 // StopExpiry stops or starts expiry time alone.
 func (a *Adjustable) StopExpiry(stopped bool) {
