@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -102,6 +103,9 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 
 	if settings.MaxClients < wantedClients {
 		s.logger.Warn("Lowering maxclients to fit the limit on open files, which ulimit -n sets", "from", wantedClients, "to", settings.MaxClients)
+	}
+	if len(settings.Ignored) > 0 {
+		s.logger.Warn("Ignoring settings that mean nothing here", "settings", strings.Join(settings.Ignored, " "))
 	}
 
 	addresses := addressesOf(listeners)

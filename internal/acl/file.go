@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"miniredisd/internal/textfile"
 )
 
 // A Definition is a whole user, as a line of the ACL file or a user directive gives it.
@@ -16,9 +18,8 @@ type Definition struct {
 // ParseFile returns the definitions in an ACL file. As in Redis, quotes mean nothing there, so a
 // password may contain them.
 func ParseFile(path, text string) ([]Definition, error) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
 	var definitions []Definition
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range textfile.Lines([]byte(text)) {
 		where := fmt.Sprintf("%s:%d", path, i+1)
 		switch words := wordsOf(line); {
 		case strings.Contains(line, "\x00"):

@@ -1,6 +1,6 @@
 // Package config holds the server's settings.
 //
-// A setting is a field of [Config] and a declaration in settings.go. Flags,
+// A setting is a field of [Config] and a declaration in settings.go. Files, flags,
 // CONFIG GET, CONFIG SET and the help text all work from the declarations, so
 // they cannot disagree. The rest of the server just reads the fields.
 package config
@@ -13,6 +13,11 @@ import (
 // Config is the value of every setting. A copy is independent of the original,
 // as changing a setting replaces a slice and never writes into it.
 type Config struct {
+	// File is the absolute path of the configuration file, if there is one.
+	File string
+	// Ignored names the settings that were given, and that only Redis or Valkey has.
+	Ignored []string
+
 	Port int // or AutoPort
 	// Bind lists addresses. One that starts with "-" may be unavailable; "*" is
 	// every IPv4 address and "::*" every IPv6 address.

@@ -2,82 +2,82 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
-// ParseFlags returns the defaults as changed by args, which are redis-server's
-// flags: "--name" and then the words up to the next flag. Where a flag repeats,
-// the later one wins, except that save points add up. An error is one line for the user.
+// ParseFlags returns the defaults as changed by args, which are redis-server's: perhaps the name of
+// a configuration file, and then flags, each "--name" and the words up to the next. An error is one
+// line for the user.
 func ParseFlags(args []string) (Config, error) {
+	r := newReader()
 	if len(args) > 0 && !isFlag(args[0]) {
-		if len(args[0]) > 1 && args[0][0] == '-' {
-			return Config{}, fmt.Errorf("unknown flag %q: flags start with two dashes, as in --port 6380", args[0])
+		if err := r.readMainFile(args[0]); err != nil {
+			return Config{}, err
 		}
-		return Config{}, fmt.Errorf("cannot use %q: configuration files are not read yet, so give settings as flags, as in --port 6380", args[0])
+		args = args[1:]
 	}
-	c := Default()
-	settings, given := c.settings(), map[string][]string{}
-	var named []string
 	for len(args) > 0 {
 		end := 1
 		for end < len(args) && !isFlag(args[end]) {
 			end++
 		}
-		setting, err := settings.applyFlag(args[0], args[1:end], given)
-		if err != nil {
+		if err := r.applyFlag(args[0], args[1:end]); err != nil {
 			return Config{}, err
 		}
-		named, args = append(named, setting), args[end:]
+		args = args[end:]
 	}
-	if c.TestMode {
-		c.keepOffFiles(named)
-	}
-	return c, nil
+	return r.finish()
 }
 
 func isFlag(arg string) bool { return strings.HasPrefix(arg, "--") }
 
-// applyFlag applies one flag, and returns the name of its setting. Its first words may be in the
-// same argument as its name, after "=" or, as some launchers pass them, after a space.
-func (t table) applyFlag(flag string, words []string, given map[string][]string) (string, error) {
+func (r *reader) readMainFile(name string) (err error) {
+	if strings.HasPrefix(name, "-") {
+		return notAFlag(name)
+	}
+	if r.config.File, err = filepath.Abs(name); err != nil {
+		return err
+	}
+	return r.readFile(r.config.File)
+}
+
+func notAFlag(arg string) error {
+	return fmt.Errorf("unknown flag %q: flags start with two dashes, as in --port 6380", arg)
+}
+
+// applyFlag applies one flag. Its first words may be in the same argument as its name, after "=" or,
+// as some launchers pass them, after a space.
+func (r *reader) applyFlag(flag string, words []string) error {
+	if !isFlag(flag) {
+		return notAFlag(flag)
+	}
 	name, attached := flag[2:], ""
 	if i := strings.IndexAny(name, "= "); i >= 0 {
 		name, attached = name[:i], name[i:]
-	}
-	s := t.find(name)
-	if s == nil {
-		return "", fmt.Errorf("unknown flag %q: the nearest is --%s", "--"+name, t.nearest(name))
 	}
 	first, err := splitWords(attached)
 	if word, ok := strings.CutPrefix(attached, "="); ok {
 		first, err = []string{word}, nil
 	}
-	words = append(first, words...)
-	if err == nil {
-		err = s.setWords(words)
-	}
-	if err == nil && s.value.accumulates {
-		if added := strings.Fields(s.value.format()); len(added) == 0 {
-			delete(given, s.Name)
-		} else {
-			given[s.Name] = append(given[s.Name], added...)
-			err = s.setWords(given[s.Name])
-		}
+	if words = append(first, words...); err == nil {
+		err = r.apply(name, words, "--"+name)
 	}
 	switch {
 	case err == nil:
-		return s.Name, nil
-	case len(words) == 0 || s.Secret:
-		return "", fmt.Errorf("--%s: %w", name, err)
+		return nil
+	case errors.Is(err, errUnknown):
+		return fmt.Errorf("unknown flag %q: the nearest is --%s", "--"+name, r.nearest(name))
 	}
-	return "", fmt.Errorf("--%s %q: %w", name, strings.Join(words, " "), err)
+	return fmt.Errorf("--%s%s: %w", name, r.shown(name, words), err)
 }
 
 // Usage returns the text for --help.
 func Usage() string {
 	var b strings.Builder
-	b.WriteString(`Usage: miniredisd [--setting value ...] ...
+	b.WriteString(`Usage: miniredisd [redis.conf] [--setting value ...] ...
        miniredisd check FILE [--fix]    verify an RDB or AOF; cut a damaged AOF
        miniredisd --help | --version
 

@@ -11,39 +11,36 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestDefault(t *testing.T) {
+// The transcripts compare the other defaults with Redis's.
+func TestDefaultsAreSafe(t *testing.T) {
 	dir, err := os.Getwd()
 	require.NoError(t, err)
-	assert.Equal(t, Config{
-		Port: 6379, Bind: []string{"127.0.0.1", "-::1"}, Dir: dir, Databases: 16, Hz: 10,
-		MaxClients: 10000, LogLevel: LogNotice, ProtoMaxBulkLen: 512 << 20, ClientQueryBufferLimit: 1 << 30,
-		OutputLimits: OutputLimits{
-			Normal:  OutputLimit{Hard: 1 << 30},
-			Replica: OutputLimit{256 << 20, 64 << 20, 60},
-			PubSub:  OutputLimit{32 << 20, 8 << 20, 60},
-		},
-		Saving: Saving{
-			SavePoints: []SavePoint{{3600, 1}, {300, 100}, {60, 10000}},
-			DBFilename: "dump.rdb", RDBCompression: true, StopWritesOnBGSaveError: true,
-		},
-		EnableDebugCommand: Nobody,
-		Compaction:         Compaction{ActiveDefrag: true, DefragIgnoreBytes: 2 << 20, DefragThreshold: 10, DefragCycleMax: 25},
-		// The transcripts compare these with Redis's.
-		Appending: Appending{
-			AppendFsync: FsyncEverySecond, AppendFilename: "appendonly.aof", AppendDirname: "appendonlydir",
-			AutoRewritePercentage: 100, AutoRewriteMinSize: 64 << 20, AOFLoadTruncated: true, AOFUseRDBPreamble: true,
-		},
-		Encodings: Default().Encodings, Bloom: Default().Bloom,
-		Network: Network{TCPBacklog: 4096, TCPKeepAlive: 300, IOThreads: 1}, TLS: TLS{AuthClients: RequireCertificate, SessionCaching: true},
-		Eviction: Default().Eviction, Scripting: Default().Scripting, Messaging: Default().Messaging,
-	}, Default())
+	c := Default()
+	assert.Equal(t, dir, c.Dir)
+	assert.Equal(t, 6379, c.Port)
+	assert.Equal(t, []string{"127.0.0.1", "-::1"}, c.Bind)
+	assert.True(t, c.ProtectedMode)
+	assert.False(t, c.TestMode)
+	assert.Equal(t, []Permission{Nobody, Nobody}, []Permission{c.EnableDebugCommand, c.EnableProtectedConfigs})
+	assert.Equal(t, []int64{512 << 20, 1 << 30}, []int64{c.ProtoMaxBulkLen, c.ClientQueryBufferLimit})
+	assert.Equal(t, OutputLimits{
+		Normal:  OutputLimit{Hard: 1 << 30},
+		Replica: OutputLimit{256 << 20, 64 << 20, 60},
+		PubSub:  OutputLimit{32 << 20, 8 << 20, 60},
+	}, c.OutputLimits)
+	assert.Equal(t, []SavePoint{{3600, 1}, {300, 100}, {60, 10000}}, c.SavePoints)
+	assert.True(t, c.StopWritesOnBGSaveError)
+	assert.Equal(t, FsyncEverySecond, c.AppendFsync)
+	assert.True(t, c.ActiveDefrag)
 }
 
 func TestEverySettingHasAValidDefaultAndHelp(t *testing.T) {
 	help := strings.Join(strings.Fields(Usage()), " ")
 	for _, s := range Settings() {
-		require.NoError(t, s.setText(s.Default), s.Name)
-		require.NoError(t, s.setText(s.value.format()), s.Name)
+		if s.Access != Directive {
+			require.NoError(t, s.setText(s.Default), s.Name)
+			require.NoError(t, s.setText(s.value.format()), s.Name)
+		}
 		assert.Contains(t, help, "--"+s.Name)
 		assert.Contains(t, help, s.Doc)
 	}
@@ -83,7 +80,7 @@ func TestParseFlags(t *testing.T) {
 
 func TestParseFlagsErrors(t *testing.T) {
 	for args, want := range map[string]string{
-		"redis.conf|--port|1": `cannot use "redis.conf": configuration files are not read yet`,
+		"redis.conf|--port|1": `redis.conf: `,
 		"-p|1":                `unknown flag "-p": flags start with two dashes`,
 		"--prot|1":            `unknown flag "--prot": the nearest is --port`,
 		"--max_clients=1":     `unknown flag "--max_clients": the nearest is --maxclients`,

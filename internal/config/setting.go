@@ -87,26 +87,3 @@ func (t table) find(name string) *Setting {
 	}
 	return nil
 }
-
-// nearest returns the name that the user most likely meant.
-func (t table) nearest(name string) string {
-	name = strings.ToLower(name)
-	return slices.MinFunc(t, func(a, b Setting) int {
-		return editDistance(name, a.Name) - editDistance(name, b.Name)
-	}).Name
-}
-
-// editDistance counts the insertions and deletions that turn a into b.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1) // The longest subsequence shared with each prefix of b.
-	for i := range len(a) {
-		diagonal := 0
-		for j := range len(b) {
-			if a[i] == b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], max(diagonal, row[j], row[j+1])
-		}
-	}
-	return len(a) + len(b) - 2*row[len(b)]
-}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"miniredisd/internal/acl"
@@ -30,18 +29,12 @@ func (e *Engine) LoadAccess(fs vfs.FS) (err error) {
 		return err
 	}
 	if settings.ACLFile == "" {
-		definitions := make([]acl.Definition, len(settings.Users))
-		for i, words := range settings.Users {
-			definitions[i] = acl.Definition{Where: "the user setting", Words: words}
-		}
-		return e.users.Replace(definitions, acl.OnePassword(settings.RequirePass))
+		return e.users.Replace(definitionsOf(settings.Users), acl.OnePassword(settings.RequirePass))
 	}
 	if len(settings.Users) > 0 {
 		return errors.New("users are given both by user and by aclfile: move them all into the file")
 	}
-	if e.aclFile = (aclFile{fs, settings.ACLFile}); !filepath.IsAbs(settings.ACLFile) {
-		e.aclFile.path = filepath.Join(settings.Dir, settings.ACLFile)
-	}
+	e.aclFile = aclFile{fs, settings.InDir(settings.ACLFile)}
 	return e.clientless().LoadUsers()
 }
 

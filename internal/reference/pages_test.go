@@ -79,11 +79,16 @@ func commandsPage() string {
 
 func configurationPage() string {
 	page := "# Configuration\n\n" +
-		"Settings are given as flags, as to redis-server. A flag takes the words up to the next flag, and\n" +
-		"where one repeats, the later wins. Configuration files are not read.\n\n" +
-		"```sh\nbin/miniredisd --port 6380 --bind 127.0.0.1 --client-output-buffer-limit normal 2gb 0 0\n```\n\n" +
-		"`CONFIG GET` reads any setting, and `CONFIG SET` changes those marked below. Sizes take the units\n" +
-		"`kb`, `mb` and `gb` (powers of 1024) or `k`, `m` and `g` (of 1000).\n\n" +
+		"Give settings in a redis.conf, as flags, or both, as to redis-server. Where one repeats, the later wins.\n\n" +
+		"```sh\nbin/miniredisd redis.conf --port 6380 --client-output-buffer-limit normal 2gb 0 0\n```\n\n" +
+		"A line of the file is a name and its words, which may be quoted. A comment needs a line of its own.\n" +
+		"`include` reads another file, or all that match a pattern, starting from `dir`. A flag takes the words up to\n" +
+		"the next flag. Sizes take the units `kb`, `mb` and `gb` (powers of 1024) or `k`, `m` and `g` (of 1000).\n\n" +
+		"Redis's and Valkey's other settings, such as `lazyfree-lazy-expire`, are accepted and named in one line of the\n" +
+		"log. The start stops at an unknown name, and at a setting that would guard data or access if it could be\n" +
+		"honoured, such as `replicaof`, `cluster-enabled yes` or `loadmodule`.\n\n" +
+		"`CONFIG GET` reads the settings below, and `CONFIG SET` changes those marked. `CONFIG REWRITE` saves the\n" +
+		"changes, users included, and leaves the file's other lines as they are.\n\n" +
 		header("Setting", "Default", "CONFIG SET", "Meaning")
 	for _, setting := range config.Settings() {
 		names := code(setting.Name)

@@ -31,7 +31,7 @@ func configCommands() []engine.Command {
 			Summary: "Sets the counters in INFO back to zero.",
 			Arity:   2, Flags: operator, Tips: allNodes,
 			Run: resetStat,
-		}, help.Subcommand("5.0.0")},
+		}, rewriteSubcommand(), help.Subcommand("5.0.0")},
 	}}
 }
 

@@ -1,0 +1,16 @@
+// Package textfile reads files as people's editors save them.
+package textfile
+
+import (
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Lines returns a file's lines, without their endings, which may be LF, CRLF or CR. A byte order
+// mark says that the file is UTF-8 or UTF-16. Without one, its bytes are taken as they are.
+func Lines(file []byte) []string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // Bad UTF-16 becomes U+FFFD.
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n")
+}
