@@ -15,6 +15,7 @@ func rows() []row {
 	return slices.Concat(
 		stringRows(), collectionRows(), persistenceRows(), cacheRows(), compactionRows(), messagingRows(), scriptRows(),
 		libraryRows(),
+		backendRows(),
 	)
 }
 

@@ -8,6 +8,7 @@ import "slices"
 func targets() []target {
 	return slices.Concat(
 		dataTargets(), persistenceTargets(), cacheTargets(), compactionTargets(), messagingTargets(), scriptTargets(),
+		backendTargets(),
 	)
 }
 

@@ -98,6 +98,8 @@ func (c *portableConn) serve() {
 		case wait > 0:
 			c.awaitProgress(wait)
 		case unrun:
+		case c.ended.Load() && c.client.Held():
+			c.awaitProgress(checkEvery)
 		case c.ended.Load():
 			return
 		default:

@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"slices"
+
 	"miniredisd/internal/clock"
+	"miniredisd/internal/pubsub"
 	"miniredisd/internal/spec"
 )
 
@@ -20,6 +23,20 @@ func (d *Direct) Client() *Client { return &d.client }
 
 // Mail returns the messages that have come for d.
 func (d *Direct) Mail() []byte { return d.client.engine.Resume(&d.client, nil).Output }
+
+// Deliver is Ctx.Publish with d as the only subscriber.
+func (d *Direct) Deliver(c *Ctx, channel, payload []byte) (matched int) {
+	c.Engine.hub.Publish(pubsub.Channel, channel, payload, func(clients []*Client, message pubsub.Message) {
+		if !slices.Contains(clients, &d.client) {
+			return
+		}
+		if mail := c.mailTo(&d.client); mail != nil {
+			message.WriteTo(mail)
+			matched++
+		}
+	})
+	return matched
+}
 
 // UseRESP3 chooses the protocol of replies, which at first is RESP2.
 func (d *Direct) UseRESP3(on bool) { d.client.reply.RESP3 = on }

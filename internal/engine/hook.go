@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // A Hook sees each request from a connection before anything else does, whether or not it names a
 // command. It does not see what scripts and transactions call. Its methods run under the lock.
 type Hook interface {
@@ -22,13 +24,24 @@ type hookState struct {
 	answered, hangUp bool
 }
 
-// Release ends the wait of a client whose request the hook held, unless the client has gone.
-func (c *Ctx) Release(client *Client, v Verdict) {
+// Release ends the wait of a client whose request the hook held, unless the client has gone. It
+// does not wait for a script, since the request may be SCRIPT KILL.
+func (e *Engine) Release(client *Client, v Verdict) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	if client.waiting != nil {
 		client.reply.Raw(v.Reply)
 		client.hooked.answered, client.hooked.hangUp = v.Answered, v.HangUp
-		c.Engine.release(client.waiting)
+		e.release(client.waiting)
 	}
+}
+
+// Held reports whether the client waits with a request that the hook has seen. Such a request runs
+// even if the client hangs up meanwhile, as it would have done with no hook.
+func (c *Client) Held() bool {
+	c.engine.mu.Lock()
+	defer c.engine.mu.Unlock()
+	return c.hooked.seen && !c.closing
 }
 
 // executeGated gives a request to the hook, if there is one, and then to the gate.
@@ -51,4 +64,17 @@ func (c *Ctx) executeGated(command *Command) (putOff bool) {
 	}
 	*state = hookState{}
 	return false
+}
+
+// WithHandlers returns a copy of the table in which some commands, but no subcommands, have their
+// handlers wrapped.
+func (t *Table) WithHandlers(wrappers map[string]func(Handler) Handler) *Table {
+	wrapped := *t
+	wrapped.commands = slices.Clone(t.commands)
+	wrapped.byName = sortAndIndex(wrapped.commands)
+	for name, wrap := range wrappers {
+		command := wrapped.Find([]byte(name))
+		command.Run = wrap(command.Run)
+	}
+	return &wrapped
 }

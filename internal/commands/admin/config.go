@@ -55,9 +55,11 @@ func configSet(c *engine.Ctx) error {
 	if err := changed.SetAs(before.EnableProtectedConfigs.Allows(c.Client.Peer.Local()), c.Args(2)); err != nil {
 		return err
 	}
-	c.Engine.SetConfig(changed)
-	files, ok := c.Engine.Storage.(*storage.Storage)
-	if !ok {
+	files, noFiles := storage.Of(c)
+	if noFiles != nil && (changed.AppendOnly || len(changed.SavePoints) > len(before.SavePoints)) {
+		return noFiles
+	}
+	if c.Engine.SetConfig(changed); noFiles != nil {
 		return c.Reply.OK()
 	}
 	if err := files.Configure(c); err != nil {
