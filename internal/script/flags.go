@@ -50,7 +50,9 @@ func (f Flags) Names() []string {
 // AsCommand returns the flags by which the engine is to admit a request to run the program.
 func (f Flags) AsCommand() spec.Flags {
 	switch {
-	case f&(undeclared|noWrites) != 0:
+	case f&undeclared != 0:
+		return spec.MayReplicate // It might write, so a pause of writes must hold it back.
+	case f&noWrites != 0:
 		return 0
 	case f&allowOOM != 0:
 		return spec.Write

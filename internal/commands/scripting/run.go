@@ -32,6 +32,7 @@ func runners() []engine.Command {
 		readOnly := command
 		readOnly.Name, readOnly.Since, readOnly.Summary = r.name+"_ro", "7.0.0", r.summary+", and refuses it any write."
 		readOnly.Flags, readOnly.Keys = command.Flags|spec.ReadOnly, spec.CountedKeys(2, spec.RO|spec.Access)
+		readOnly.MoreFlags = func(c *engine.Ctx) spec.Flags { return r.flags(c) &^ spec.MayReplicate }
 		readOnly.Run = func(c *engine.Ctx) error { return r.run(c, true) }
 		all = append(all, command, readOnly)
 	}
