@@ -20,6 +20,7 @@ type loop struct {
 	stage  *stage
 	relief *stage // for other connections while a script overruns; nil until one does
 	passes int
+	awoke  time.Time // when the latest pass ended its wait
 
 	// Connections that need a turn whether or not their socket is ready: next time round, or at
 	// the next check.
@@ -85,6 +86,7 @@ func (l *loop) run() error {
 // pass goes once round the loop.
 func (l *loop) pass(timeout time.Duration) error {
 	events, err := l.wait(timeout)
+	l.awoke = time.Now()
 	l.passes++
 	pass, listed := l.passes, len(l.runnable)
 	for _, event := range events {
@@ -172,6 +174,9 @@ func (l *loop) list(c *loopConn) {
 // runTimers does whatever is due, and returns how long the loop may sleep.
 func (l *loop) runTimers() time.Duration {
 	now := time.Now()
+	if !l.awoke.IsZero() {
+		l.server.engine.Stats.Loop.Cycle(now.Sub(l.awoke))
+	}
 	sleep := time.Hour
 	if l.maintains {
 		if !now.Before(l.nextMaintenance) {

@@ -18,6 +18,7 @@ import (
 	"miniredisd/internal/commands/keys"
 	"miniredisd/internal/commands/lists"
 	"miniredisd/internal/commands/messaging"
+	"miniredisd/internal/commands/monitoring"
 	"miniredisd/internal/commands/saving"
 	"miniredisd/internal/commands/scripting"
 	"miniredisd/internal/commands/sets"
@@ -57,6 +58,7 @@ var table = sync.OnceValue(func() *engine.Table {
 		scripting.Family(),
 		connection.Family(),
 		admin.Family(),
+		monitoring.Family(),
 		access.Family(),
 		saving.Family(),
 		saving.WaitFamily(),

@@ -42,6 +42,7 @@ type Config struct {
 	Compaction
 	Scripting
 	Messaging
+	Monitoring
 	Bloom Bloom
 }
 

@@ -15,7 +15,8 @@ func (c *Config) settings() table {
 	return slices.Concat(
 		c.serverSettings(), c.Network.settings(), c.tlsSettings(), c.Security.settings(),
 		c.Saving.settings(), c.Appending.settings(), c.Eviction.settings(), c.Compaction.settings(),
-		c.Scripting.settings(), c.Messaging.settings(), c.Encodings.settings(), c.Bloom.settings(), c.testingSettings(),
+		c.Scripting.settings(), c.Messaging.settings(), c.Monitoring.settings(),
+		c.Encodings.settings(), c.Bloom.settings(), c.testingSettings(),
 	)
 }
 

@@ -2,7 +2,5 @@
 
 package cpu
 
-import "time"
-
 // Ticks reads a counter that goes up at a steady rate.
-func Ticks() uint64 { return uint64(time.Now().UnixNano()) }
+func Ticks() uint64 { return uint64(nanotime()) }

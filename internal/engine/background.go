@@ -1,6 +1,11 @@
 package engine
 
-import "time"
+import (
+	"time"
+
+	"miniredisd/internal/cpu"
+	"miniredisd/internal/latency"
+)
 
 // timeSlice is how long background work may keep clients waiting, give or take its last step.
 const timeSlice = 250 * time.Microsecond
@@ -23,6 +28,7 @@ func (e *Engine) Maintain() time.Duration {
 	}
 
 	start := time.Now()
+	defer func() { e.Stats.BackgroundTime += time.Since(start) }()
 	if !start.Before(e.background.nextTick) {
 		e.tick(start)
 	}
@@ -48,16 +54,23 @@ func (c *Ctx) SetMaintenance(on bool) { c.Engine.background.paused = !on }
 
 // step does a bounded piece of each job, and reports whether any has more to do.
 func (e *Engine) step() bool {
+	watch := e.startWatch()
 	sweeping := e.sweep()
+	e.Stats.ExpiryTime += watch.lap(latency.Expiry)
 	evicting := !e.paused() && e.evict()
 	if e.ctx.followUp {
 		e.ctx.afterRequest()
-		e.Stats.time(nil)
+		e.stopTiming()
 	}
+	watch = e.startWatch() // Eviction and commands record their own events.
 	reclaiming := e.Keyspace.Reclaim()
+	e.Stats.Reclaimed += e.Keyspace.TakeReclaimed()
+	watch.lap(latency.Freeing)
 	compacting := e.ctx.compactInBackground(reclaiming)
 	trimming := e.Keyspace.Arena().Trim()
+	watch.lap(latency.Compaction)
 	saving := e.ctx.stepSnapshot()
+	watch.lap(latency.Snapshot)
 	return saving || sweeping || evicting || reclaiming || compacting || trimming
 }
 
@@ -72,12 +85,12 @@ func (e *Engine) tick(now time.Time) {
 		e.Storage.Tick(&e.ctx)
 	}
 	e.ctx.tickCompaction(now)
-	stats.PeakMemory = max(stats.PeakMemory, e.Keyspace.Arena().Used())
+	stats.NoteMemory(e.Keyspace.Arena().Used(), now)
+	e.timing.tickLength = cpu.TickLength() // It grows more exact.
 
 	if elapsed := now.Sub(b.lastSecond); elapsed >= time.Second {
 		b.lastSecond = now
-		stats.OpsPerSecond = int64(float64(stats.Commands-stats.commandsBefore) / elapsed.Seconds())
-		stats.commandsBefore = stats.Commands
+		stats.sampleRates(elapsed)
 		e.Keyspace.Arena().Age()
 		e.closeIdleClients()
 	}

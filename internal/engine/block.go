@@ -87,7 +87,8 @@ type waiter struct {
 	wanted   object.Type
 	onLoss   bool
 	timer    *time.Timer
-	timedOut Answer // nil for a request that a pause is holding back
+	spent    time.Duration // on its attempts so far
+	timedOut Answer        // nil for a request that a pause is holding back
 }
 
 func cloneArgs(args [][]byte) [][]byte {
@@ -161,6 +162,8 @@ func (e *Engine) answer(w *waiter, answer Answer) bool {
 		e.Stats.Of(w.command).Failed++
 	}
 	e.Stats.called(w.command)
+	e.timed(w.command, w.spent)
+	e.noteSlowCall(w.client, w.command, w.args, w.spent, false)
 	w.client.calls++
 	e.release(w)
 	return true

@@ -43,7 +43,7 @@ func (c *Ctx) ServeOthers(reply error) (goOn bool) {
 	e, own := c.Engine, *c
 	e.busy.wrote = e.Stats.Changes != c.changesBeforeNested
 	e.setBusy(reply)
-	e.Stats.time(nil)
+	ownSpan := e.suspendTiming()
 	c.depth, e.running = 0, nil
 
 	e.mu.Unlock()
@@ -53,7 +53,7 @@ func (c *Ctx) ServeOthers(reply error) (goOn bool) {
 	c.Client, c.Command, c.Reply, c.Now, c.args, c.depth = own.Client, own.Command, own.Reply, own.Now, own.args, own.depth
 	c.batch, c.nextKey, c.keysEnd, c.prefetchEnd, c.followUp = own.batch, own.nextKey, own.keysEnd, 0, true
 	e.running = own.Client
-	e.Stats.time(c.Command)
+	e.timing.span = ownSpan
 	return !e.halted
 }
 

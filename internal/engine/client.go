@@ -88,6 +88,7 @@ const (
 	MutedNext  // the next does not
 	Anonymous  // it has to log in first
 	Restricted // its user may not do everything
+	Monitoring // it is shown every command
 )
 
 // Has reports whether the client is in a state.
@@ -166,6 +167,7 @@ func (c *Client) Reset() {
 	c.DiscardTransaction()
 	c.unsubscribeAll()
 	c.StopTracking()
+	c.stopMonitoring()
 	c.DB, c.Name, c.reply.RESP3, c.states = 0, "", false, 0
 	if c.user != nil {
 		c.logOut()

@@ -41,7 +41,7 @@ func flagsOf(client *Client, d Description, at Endpoints) string {
 		letter byte
 		set    bool
 	}{
-		{'P', client.Has(Subscribed)}, {'x', client.Has(InTransaction)}, {'b', d.Blocked},
+		{'O', client.Has(Monitoring)}, {'P', client.Has(Subscribed)}, {'x', client.Has(InTransaction)}, {'b', d.Blocked},
 		{'t', client.Has(Tracking)}, {'R', client.Tracking.RedirectBroken}, {'B', client.Tracking.Broadcast},
 		{'d', d.WatchFailed}, {'c', d.Dying}, {'U', at.Unix}, {'e', client.Has(NoEvict)}, {'T', client.Has(NoTouch)},
 	} {

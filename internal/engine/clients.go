@@ -63,6 +63,37 @@ func (c *Ctx) Describe(client *Client) Description {
 	return d
 }
 
+// A Census is figures over all the clients.
+type Census struct {
+	LargestInput, LargestOutput, Memory int64
+	Timed                               int // blocked with a timeout
+}
+
+// Census goes through the clients.
+func (c *Ctx) Census() (all Census) {
+	for _, client := range c.Engine.clients {
+		all.LargestInput = max(all.LargestInput, client.Usage.Input.Load())
+		all.LargestOutput = max(all.LargestOutput, client.Usage.Output.Load())
+		all.Memory += client.memory()
+		if w := client.waiting; w != nil && w.timer != nil {
+			all.Timed++
+		}
+	}
+	return all
+}
+
+// memory returns the bytes that are held for the client.
+func (c *Client) memory() int64 {
+	size := c.Usage.Input.Load() + c.Usage.Output.Load()
+	if c.mail != nil {
+		size += int64(c.mail.Len())
+	}
+	if c.transaction != nil {
+		size += c.transaction.size
+	}
+	return size
+}
+
 // Kill hangs up on a client, dropping what it has yet to be sent. A client that kills itself gets
 // its reply first.
 func (c *Ctx) Kill(client *Client) {

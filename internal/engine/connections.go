@@ -28,7 +28,7 @@ func (e *Engine) closeIdleClients() {
 	}
 	for _, client := range e.clients {
 		traffic := client.Usage.BytesIn.Load() + client.Usage.BytesOut.Load()
-		if traffic != client.idle.traffic || client.waiting != nil || client.Has(Subscribed) {
+		if traffic != client.idle.traffic || client.waiting != nil || client.Has(Subscribed|Monitoring) {
 			client.idle = idleness{traffic: traffic}
 		} else if client.idle.checks++; client.idle.checks > timeout {
 			e.Logger.Debug("Closing an idle connection", "client", client.ID)
@@ -77,13 +77,7 @@ func (c *Client) Hold(input, output int64) {
 func (e *Engine) recount(client *Client) {
 	var size int64
 	if e.clients[client.ID] == client && !client.Has(NoEvict) {
-		size = client.Usage.Input.Load() + client.Usage.Output.Load()
-		if client.mail != nil {
-			size += int64(client.mail.Len())
-		}
-		if client.transaction != nil {
-			size += client.transaction.size
-		}
+		size = client.memory()
 	}
 	e.clientMemory.total += size - client.counted
 	client.counted = size

@@ -84,7 +84,7 @@ func (d *Direct) Do(c *Ctx, db int, words ...string) ([]byte, error) {
 func (c *Ctx) settle() {
 	if c.followUp && c.Engine.running == nil {
 		c.afterRequest()
-		c.Engine.Stats.time(nil)
+		c.Engine.stopTiming()
 	}
 }
 

@@ -9,6 +9,7 @@
 //   - To commit is to carry out everything that follows from a change to a key (key.go).
 //   - A snapshot is given each key's old value before it changes (snapshot.go).
 //   - The journal is told of every write, in a form that can be run again (journal.go).
+//   - A span is the calls that are timed together, usually one (timing.go).
 //
 // # The path of a request
 //
@@ -36,6 +37,7 @@ import (
 	"miniredisd/internal/config"
 	"miniredisd/internal/hashtable"
 	"miniredisd/internal/keyspace"
+	"miniredisd/internal/latency"
 	"miniredisd/internal/pubsub"
 	"miniredisd/internal/watch"
 )
@@ -73,6 +75,8 @@ type Engine struct {
 	Logger     *slog.Logger
 	Random     *mathrand.Rand
 	Stats      Stats
+	SlowLog    latency.SlowLog
+	Events     latency.Events
 	Transports Transports
 	Started    time.Time
 	RunID      string
@@ -101,6 +105,8 @@ type Engine struct {
 	background   background
 	snapshot     snapshotting
 	gate         gate
+	timing       timing
+	monitors     monitors
 	journaling   journalState
 	pause        pause
 	busy         busy
@@ -133,6 +139,7 @@ func New(options Options) *Engine {
 		Test:     test,
 		Logger:   options.Logger,
 		Random:   mathrand.New(mathrand.NewPCG(seed, 0)),
+		Events:   latency.Events{},
 		Started:  time.Now(),
 		RunID:    hex.EncodeToString(runID[:]),
 		hasher:   hasher,
@@ -156,6 +163,7 @@ func (e *Engine) SetConfig(c config.Config) {
 	e.configureAccess(old)
 	e.configureNotifications()
 	e.configureClientMemory()
+	e.configureTiming()
 	e.updateGate()
 	e.ctx.followUp = true // The tracking table may have to shrink.
 }

@@ -6,6 +6,7 @@ import (
 
 	"miniredisd/internal/config"
 	"miniredisd/internal/evict"
+	"miniredisd/internal/latency"
 	"miniredisd/object"
 )
 
@@ -155,12 +156,15 @@ func (c *Ctx) shrinkTo(target int64, patience time.Duration) (possible bool) {
 			continue
 		}
 		if steps == stepsPerLook {
-			c.Engine.Stats.time(nil) // This is no command's doing.
+			c.Engine.stopTiming() // This is no command's doing.
 			start = time.Now()
 		}
 		if time.Since(start) >= patience {
 			break
 		}
+	}
+	if !start.IsZero() {
+		c.Engine.noteEvent(latency.Eviction, time.Since(start))
 	}
 	v := &c.Engine.evicting
 	c.Engine.setOver(c.counted() > v.limit, c.Now.Expiry)

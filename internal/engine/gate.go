@@ -137,6 +137,8 @@ func (c *Ctx) admit(command *Command, flags spec.Flags) error {
 		return ErrLoading
 	case e.busy.reply != nil && flags&spec.AllowBusy == 0:
 		return e.busy.reply
+	case client.Has(Monitoring) && flags&(spec.ReadOnly|spec.Write|spec.MayReplicate) != 0:
+		return Error("ERR Replica can't interact with the keyspace") // Redis counts a monitor as one.
 	}
 	return nil
 }

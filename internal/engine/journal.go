@@ -3,6 +3,7 @@ package engine
 import (
 	"sync/atomic"
 
+	"miniredisd/internal/latency"
 	"miniredisd/internal/spec"
 )
 
@@ -58,7 +59,9 @@ func (e *Engine) flushJournal() error {
 	if !e.journaling.unflushed.Load() {
 		return nil
 	}
+	watch := e.startWatch()
 	err := e.ctx.journal.Flush()
+	e.Stats.JournalTime += watch.lap(latency.AOFWrite)
 	e.journaling.unflushed.Store(err != nil)
 	return err
 }

@@ -46,12 +46,13 @@ func (c *Ctx) Call(command *Command, args [][]byte) error {
 	}
 	outerCommand, outerArgs := c.Command, c.args
 	c.args = args
+	outerSpan := c.Engine.suspendTiming()
 	err := c.call(command)
 	if c.Client.Has(Tracking) {
 		c.trackReads(command, args)
 	}
 	c.Command, c.args, c.wrote = outerCommand, outerArgs, false
-	c.Engine.Stats.time(outerCommand)
+	c.Engine.timing.span = outerSpan
 	return err
 }
 

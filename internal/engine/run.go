@@ -37,6 +37,9 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 	for ; len(left) > 0 && client.canRun() && c.Reply.Len() < ReplyQuota; left = left[1:] {
 		r := &left[0]
 		c.args, c.nextKey, c.keysEnd = b.args[done.argsEnd:r.argsEnd], done.keysEnd, r.keysEnd
+		if e.timing.next = nil; len(left) > 1 {
+			e.timing.next = left[1].command
+		}
 		if putOff = c.execute(r.command); putOff {
 			break
 		}
@@ -52,7 +55,7 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 	}
 	e.running, client.active = nil, c.Now.Expiry
 	client.last = cmp.Or(done.command, client.last)
-	e.Stats.time(nil)
+	e.stopTiming()
 	c.letGo()
 	e.limitClientMemory(client)
 	outcome := client.outcome(done.inputEnd)
@@ -98,8 +101,10 @@ func (c *Ctx) afterRequest() {
 
 // call runs a handler, and returns the error that it replied with, if any, or errBlocked.
 func (c *Ctx) call(command *Command) error {
-	stats := &c.Engine.Stats
-	stats.time(command)
+	stats, timing := &c.Engine.Stats, &c.Engine.timing
+	if timing.command != command {
+		c.beginSpan(command)
+	}
 	c.Command, c.wrote = command, false
 	start := c.Reply.Len()
 	c.replyStart = start
@@ -109,9 +114,11 @@ func (c *Ctx) call(command *Command) error {
 		c.RecordSoFar()
 	}
 
+	timing.calls++
 	if err != nil {
 		c.Reply.Truncate(start)
 		if errors.Is(err, errBlocked) {
+			c.endSpan(command, true)
 			return err
 		}
 		c.fail(err)
@@ -119,6 +126,9 @@ func (c *Ctx) call(command *Command) error {
 	}
 	stats.called(command)
 	c.Client.calls++
+	if !timing.goesOn() {
+		c.endSpan(command, false)
+	}
 	if c.Reply.Overflowed() && c.Reply == &c.Client.reply {
 		c.Client.closing = true
 	}

@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"miniredisd/internal/acl"
-	"miniredisd/internal/cpu"
+	"miniredisd/internal/latency"
 )
 
 // Stats are the figures that INFO reports.
 type Stats struct {
 	Counters
 	Traffic Traffic
+	Loop    LoopStats
 
 	// Changes counts commits since the start. CONFIG RESETSTAT leaves it alone.
 	Changes int64
@@ -20,13 +21,6 @@ type Stats struct {
 	Errors map[string]int64
 
 	commands []CommandStats
-
-	// The command that is being timed, and since when.
-	timing *Command
-	since  uint64
-	// The same instant by both measures, which gives the length of a tick.
-	originTicks uint64
-	origin      time.Time
 }
 
 // CommandStats are the figures of one command.
@@ -34,35 +28,21 @@ type CommandStats struct {
 	Calls    int64
 	Failed   int64 // calls that ended in an error
 	Rejected int64 // requests that did not get as far as a call
-	ticks    uint64
+
+	Time      time.Duration // with that of the commands that it called
+	Histogram latency.Histogram
+	Slow      latency.Tally
+
+	brief bool          // its last span was
+	usual time.Duration // for a call in its last brief span
 }
 
 func (s *Stats) start(table *Table) {
 	s.Errors, s.commands = map[string]int64{}, make([]CommandStats, table.size)
-	s.originTicks, s.origin = cpu.Ticks(), time.Now()
 }
 
 // Of returns the figures of a command.
 func (s *Stats) Of(command *Command) *CommandStats { return &s.commands[command.id] }
-
-// TimeIn returns the total time that calls of a command have taken.
-func (s *Stats) TimeIn(command *Command) time.Duration {
-	tick := float64(time.Since(s.origin)) / float64(max(cpu.Ticks()-s.originTicks, 1))
-	return time.Duration(float64(s.Of(command).ticks) * tick)
-}
-
-// time charges the time from now on to a command, or to none. A run of the same command is timed
-// as a whole, so a typical batch reads the counter twice.
-func (s *Stats) time(command *Command) {
-	if command == s.timing {
-		return
-	}
-	now := cpu.Ticks()
-	if s.timing != nil && now > s.since {
-		s.Of(s.timing).ticks += now - s.since
-	}
-	s.timing, s.since = command, now
-}
 
 func (s *Stats) called(command *Command) {
 	s.Commands++
@@ -87,12 +67,18 @@ type Counters struct {
 	EvictionCounters
 	Compaction CompactionStats
 
-	// OpsPerSecond is the rate of commands over the last whole second.
-	OpsPerSecond   int64
-	commandsBefore int64
+	// Slow sums up what entered the slow log.
+	Slow latency.Tally
+	// The time that went on commands, the journal, and background work, of which expiry is a part.
+	CommandTime, JournalTime, BackgroundTime, ExpiryTime time.Duration
+	// Reclaimed counts the keys and values that were freed in steps.
+	Reclaimed int64
+
+	Rates Rates
 
 	// PeakMemory is the most that the arena has held at any tick or INFO.
 	PeakMemory int64
+	PeakTime   time.Time
 }
 
 // Traffic is counted by the transports, without the lock.
@@ -105,6 +91,7 @@ type Traffic struct {
 // Reset sets the figures back to zero.
 func (s *Stats) Reset() {
 	s.Counters = Counters{}
+	s.Loop.reset()
 	clear(s.Errors)
 	clear(s.commands)
 	for _, n := range []*atomic.Int64{

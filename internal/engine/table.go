@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"iter"
 	"math/bits"
 	"slices"
@@ -80,6 +81,16 @@ func (t *Table) All() iter.Seq[*Command] {
 
 // Find returns the command with a name, in any case, or nil.
 func (t *Table) Find(name []byte) *Command { return t.byName.find(name) }
+
+// FindFull is Find for a name such as get, config or config|set.
+func (t *Table) FindFull(fullName []byte) *Command {
+	name, subname, isSubcommand := bytes.Cut(fullName, []byte("|"))
+	command := t.Find(name)
+	if command != nil && isSubcommand {
+		return command.Subcommand(subname)
+	}
+	return command
+}
 
 // Resolve returns the command or subcommand that a request calls, or nil.
 func (t *Table) Resolve(args [][]byte) *Command {

@@ -16,6 +16,7 @@ type garbage struct {
 	dbs     []*DB
 	values  []arena.Ref // entries that are in no table
 	ceiling int64       // the arena's size when there was last no garbage
+	freed   int64       // keys and values, since TakeReclaimed
 
 	refs         []arena.Ref
 	entry, spare object.Object
@@ -79,6 +80,7 @@ func (ks *Keyspace) reclaimValue() {
 	}
 	ks.heap.Arena.Free(g.entry.Ref())
 	g.values = g.values[:last]
+	g.freed++
 }
 
 func (ks *Keyspace) reclaimEntries() {
@@ -95,6 +97,8 @@ func (ks *Keyspace) reclaimEntries() {
 	for _, ref := range g.refs {
 		if g.entry.Open(&ks.heap, ref, nil); g.entry.FreeValue() {
 			ks.setAside(&g.entry)
+		} else {
+			g.freed++
 		}
 		ks.heap.Arena.Free(g.entry.Ref())
 	}
@@ -106,6 +110,12 @@ func (ks *Keyspace) Unreclaimed() int {
 	for _, db := range ks.garbage.dbs {
 		n += db.Len()
 	}
+	return n
+}
+
+// TakeReclaimed returns the number of those that have been freed since the last call.
+func (ks *Keyspace) TakeReclaimed() (n int64) {
+	n, ks.garbage.freed = ks.garbage.freed, 0
 	return n
 }
 

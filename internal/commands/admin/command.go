@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"bytes"
 	"slices"
 
 	"miniredisd/internal/commands/args"
@@ -66,12 +65,7 @@ func named(c *engine.Ctx) []*engine.Command {
 		return commands
 	}
 	for _, fullName := range c.Args(2) {
-		name, subname, isSubcommand := bytes.Cut(fullName, []byte("|"))
-		command := table.Find(name)
-		if command != nil && isSubcommand {
-			command = command.Subcommand(subname)
-		}
-		commands = append(commands, command)
+		commands = append(commands, table.FindFull(fullName))
 	}
 	return commands
 }

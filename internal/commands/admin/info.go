@@ -28,24 +28,36 @@ func infoCommands() []engine.Command {
 }
 
 type infoSection struct {
-	title     string
-	write     func(*engine.Ctx, *report)
-	byDefault bool
+	title string
+	write func(*engine.Ctx, *report)
+	shown audience
 }
+
+// An audience says which requests get a section without naming it.
+type audience int
+
+const (
+	byDefault audience = iota
+	withAll
+	byNameOnly
+)
 
 func infoSections() []infoSection {
 	return []infoSection{
-		{"Server", serverInfo, true},
-		{"Clients", clientsInfo, true},
-		{"Memory", memoryInfo, true},
-		{"Persistence", persistenceInfo, true},
-		{"Stats", statsInfo, true},
-		{"Replication", replicationInfo, true},
-		{"CPU", cpuInfo, true},
-		{"Commandstats", commandStats, false},
-		{"Errorstats", errorStats, true},
-		{"Cluster", clusterInfo, true},
-		{"Keyspace", keyspaceInfo, true},
+		{"Server", serverInfo, byDefault},
+		{"Clients", clientsInfo, byDefault},
+		{"Memory", memoryInfo, byDefault},
+		{"Persistence", persistenceInfo, byDefault},
+		{"Stats", statsInfo, byDefault},
+		{"Replication", replicationInfo, byDefault},
+		{"CPU", cpuInfo, byDefault},
+		{"Modules", func(*engine.Ctx, *report) {}, byDefault}, // There are none.
+		{"Commandstats", commandStats, withAll},
+		{"Errorstats", errorStats, byDefault},
+		{"Latencystats", latencyStats, withAll},
+		{"Cluster", clusterInfo, byDefault},
+		{"Keyspace", keyspaceInfo, byDefault},
+		{"Debug", debugInfo, byNameOnly},
 	}
 }
 
@@ -57,7 +69,7 @@ func info(c *engine.Ctx) error {
 
 	var r report
 	for _, section := range infoSections() {
-		if all || defaults && section.byDefault || asked(strings.ToLower(section.title)) {
+		if all && section.shown != byNameOnly || defaults && section.shown == byDefault || asked(strings.ToLower(section.title)) {
 			r.heading(section.title)
 			section.write(c, &r)
 		}
@@ -83,11 +95,21 @@ func serverInfo(c *engine.Ctx, r *report) {
 	r.int64("uptime_in_days", uptime/(24*60*60))
 	r.int("hz", e.Config().Hz)
 	r.int("configured_hz", e.Config().Hz)
+	if path, err := os.Executable(); err == nil {
+		r.text("executable", path)
+	}
+	r.int("io_threads_active", min(max(e.Transports.Loops-1, 0), 1))
+	for i, listener := range e.Transports.Listeners {
+		r.text("listener"+strconv.Itoa(i), listener)
+	}
 }
 
 func clientsInfo(c *engine.Ctx, r *report) {
 	r.int("connected_clients", c.Clients())
 	r.int("maxclients", c.Engine.Config().MaxClients)
+	census := c.Census()
+	r.int64("client_recent_max_input_buffer", census.LargestInput)
+	r.int64("client_recent_max_output_buffer", census.LargestOutput)
 	clients, keys, keysOnLoss := c.Waiting()
 	r.int("blocked_clients", clients)
 	trackers, _, _ := c.Tracked()
@@ -95,6 +117,7 @@ func clientsInfo(c *engine.Ctx, r *report) {
 	r.int("pubsub_clients", c.Subscribers())
 	watchers, watched := c.Watching()
 	r.int("watching_clients", watchers)
+	r.int("clients_in_timeout_table", census.Timed)
 	r.int("total_watched_keys", watched)
 	r.int("total_blocking_keys", keys)
 	r.int("total_blocking_keys_on_nokey", keysOnLoss)
@@ -115,11 +138,14 @@ func statsInfo(c *engine.Ctx, r *report) {
 	s := &c.Engine.Stats
 	r.int64("total_connections_received", s.Connections)
 	r.int64("total_commands_processed", s.Commands)
-	r.int64("instantaneous_ops_per_sec", s.OpsPerSecond)
+	r.int64("instantaneous_ops_per_sec", int64(s.Rates.Commands.PerSecond))
 	r.int64("total_net_input_bytes", s.Traffic.BytesIn.Load())
 	r.int64("total_net_output_bytes", s.Traffic.BytesOut.Load())
+	r.decimal("instantaneous_input_kbps", s.Rates.BytesIn.PerSecond/1024)
+	r.decimal("instantaneous_output_kbps", s.Rates.BytesOut.PerSecond/1024)
 	r.int64("rejected_connections", s.RejectedConnections)
 	evictionStats(c, r)
+	r.int64("evicted_clients", s.EvictedClients)
 	scriptStats(c, r)
 	compactionStats(c, r)
 	r.int64("keyspace_hits", s.Hits)
@@ -132,32 +158,24 @@ func statsInfo(c *engine.Ctx, r *report) {
 	r.int("tracking_total_items", keys.Entries())
 	r.int("tracking_total_prefixes", len(prefixes.Lists()))
 	r.int64("total_error_replies", s.ErrorReplies)
+	r.int64("total_reads_processed", s.Traffic.Reads.Load())
+	r.int64("total_writes_processed", s.Traffic.Writes.Load())
 	r.int64("client_query_buffer_limit_disconnections", s.Traffic.InputLimitHit.Load())
 	r.int64("client_output_buffer_limit_disconnections", s.Traffic.OutputLimitHit.Load())
+	timeStats(c, r)
 	accessStats(c, r)
 }
 
 func replicationInfo(_ *engine.Ctx, r *report) {
 	r.text("role", "master")
 	r.int("connected_slaves", 0)
+	r.int("master_repl_offset", 0) // As in Redis, until there has been a replica.
 }
 
 func cpuInfo(_ *engine.Ctx, r *report) {
 	if user, system, ok := process.CPUTime(); ok {
 		r.text("used_cpu_sys", fmt.Sprintf("%.6f", system.Seconds()))
 		r.text("used_cpu_user", fmt.Sprintf("%.6f", user.Seconds()))
-	}
-}
-
-func commandStats(c *engine.Ctx, r *report) {
-	for command := range c.Engine.Commands.All() {
-		s := c.Engine.Stats.Of(command)
-		if s.Calls+s.Rejected == 0 {
-			continue
-		}
-		micros := c.Engine.Stats.TimeIn(command).Microseconds()
-		r.text("cmdstat_"+command.FullName, fmt.Sprintf("calls=%d,usec=%d,usec_per_call=%.2f,rejected_calls=%d,failed_calls=%d",
-			s.Calls, micros, float64(micros)/float64(max(s.Calls, 1)), s.Rejected, s.Failed))
 	}
 }
 

@@ -15,6 +15,7 @@ func evictionStats(c *engine.Ctx, r *report) {
 	r.int64("expired_subkeys_active", s.SweptFields)
 	r.int64("expired_keys", s.ExpiredKeys)
 	r.int64("expired_keys_active", s.SweptKeys)
+	r.int64("expire_cycle_cpu_milliseconds", s.ExpiryTime.Milliseconds())
 	r.int64("evicted_keys", s.EvictedKeys)
 	r.int64("total_eviction_exceeded_time", s.MillisecondsOver+c.MillisecondsOver())
 	r.int64("current_eviction_exceeded_time", c.MillisecondsOver())

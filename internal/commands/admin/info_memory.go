@@ -27,7 +27,7 @@ type memoryFigures struct {
 func measureMemory(c *engine.Ctx) memoryFigures {
 	e := c.Engine
 	a := e.Keyspace.Arena()
-	e.Stats.PeakMemory = max(e.Stats.PeakMemory, a.Used())
+	e.Stats.NoteMemory(a.Used(), time.Now())
 	m := memoryFigures{used: a.Used(), active: a.Reserved(), resident: a.Resident(), peak: e.Stats.PeakMemory, goHeap: process.Heap()}
 	m.rss, _ = process.Resident()
 	if a.OnHeap() {
@@ -78,6 +78,7 @@ func memoryInfo(c *engine.Ctx, r *report) {
 		r.size("used_memory_rss", m.rss)
 	}
 	r.size("used_memory_peak", m.peak)
+	r.int64("used_memory_peak_time", c.Engine.Stats.PeakTime.Unix())
 	r.text("used_memory_peak_perc", fmt.Sprintf("%.2f%%", 100*ratio(m.used, m.peak)))
 	r.int64("used_memory_overhead", m.overhead)
 	r.int64("used_memory_startup", startupMemory)
@@ -93,9 +94,10 @@ func memoryInfo(c *engine.Ctx, r *report) {
 	scriptMemoryInfo(c, r)
 	memoryLimitInfo(c, r)
 	for _, g := range m.gaps() {
-		r.text(g.info+"_ratio", fmt.Sprintf("%.2f", ratio(g.outer, g.inner)))
+		r.decimal(g.info+"_ratio", ratio(g.outer, g.inner))
 		r.int64(g.info+"_bytes", g.outer-g.inner)
 	}
+	r.int64("mem_clients_normal", c.Census().Memory)
 	r.text("mem_allocator", "arena")
 
 	share := 0 // As in Redis, this is the percentage of the time that it may take.
@@ -104,6 +106,7 @@ func memoryInfo(c *engine.Ctx, r *report) {
 	}
 	r.int("active_defrag_running", share)
 	r.int("lazyfree_pending_objects", c.Engine.Keyspace.Unreclaimed())
+	r.int64("lazyfreed_objects", c.Engine.Stats.Reclaimed)
 }
 
 func compactionStats(c *engine.Ctx, r *report) {

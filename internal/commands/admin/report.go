@@ -16,9 +16,14 @@ func (r *report) heading(title string) {
 	r.WriteString("# " + title + "\r\n")
 }
 
-func (r *report) text(name, value string)    { r.WriteString(name + ":" + value + "\r\n") }
-func (r *report) int(name string, n int)     { r.int64(name, int64(n)) }
-func (r *report) int64(name string, n int64) { r.text(name, strconv.FormatInt(n, 10)) }
+// text writes a field. Line breaks in its value, as in a path, become spaces.
+func (r *report) text(name, value string) {
+	r.WriteString(name + ":" + strings.ReplaceAll(strings.ReplaceAll(value, "\r", " "), "\n", " ") + "\r\n")
+}
+
+func (r *report) decimal(name string, f float64) { r.text(name, strconv.FormatFloat(f, 'f', 2, 64)) }
+func (r *report) int(name string, n int)         { r.int64(name, int64(n)) }
+func (r *report) int64(name string, n int64)     { r.text(name, strconv.FormatInt(n, 10)) }
 
 // size writes a number of bytes twice: exactly, and for people.
 func (r *report) size(name string, n int64) {

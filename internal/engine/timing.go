@@ -1,0 +1,224 @@
+package engine
+
+import (
+	"math"
+	"sync/atomic"
+	"time"
+
+	"miniredisd/internal/cpu"
+	"miniredisd/internal/latency"
+	"miniredisd/internal/spec"
+)
+
+// Reading even the cycle counter costs a tenth of a pipelined GET. So time is measured in spans,
+// of one call or of several in a row. Calls share a span only if they are of the same command, in
+// the same batch, and that command's last span was brief. Anything else is timed exactly.
+//
+// A slow call can hide among brief ones: a GET of a huge value, or one that waits for a page. An
+// alarm finds it. The alarm rings within a quarter of the time that counts as slow, and a span ends
+// with the call during which it rang:
+//
+//	read                        ring                  read
+//	 | GET a | GET b | GET huge ..*....................| GET c | GET d |
+//
+// So if a span is slow, its last call was. That call is given the span's time, less the usual time
+// for each of the others. Listening for the alarm costs one load, and it is set only for shared spans.
+
+const (
+	// brief is the longest that calls may take on average, and still share a span.
+	brief = time.Microsecond
+	// leastSlow is the lowest threshold that timers are punctual enough for. Below it, nothing is shared.
+	leastSlow = 4 * time.Millisecond
+	// longestAlarm keeps a high threshold from letting long calls go unnoticed by the histograms.
+	longestAlarm = 5 * time.Millisecond
+)
+
+type timing struct {
+	span
+	alarmSet atomic.Bool // cleared when it rings
+	alarm    *time.Timer
+
+	tickLength float64 // in nanoseconds
+	// From the settings.
+	slow, spike time.Duration // for the slow log and for events; forever if they are off
+	histograms  bool
+}
+
+// A span is the calls since the counter was last read.
+type span struct {
+	command *Command // nil between spans
+	next    *Command // that of the batch's next request
+	since   uint64   // zero if the counter has to be read before the next call
+	calls   int64    // that have ended
+	shared  bool
+	inner   bool // it lies within the span of a script or transaction
+}
+
+// configureTiming acts on new settings.
+func (e *Engine) configureTiming() {
+	t, settings := &e.timing, e.Config()
+	t.tickLength, t.histograms = cpu.TickLength(), settings.LatencyTracking
+	t.slow, t.spike = threshold(settings.SlowerThan, 0, time.Microsecond), threshold(settings.LatencyThreshold, 1, time.Millisecond)
+	e.SlowLog.Trim(settings.SlowLogLen)
+}
+
+// threshold returns n units, or forever if n is below the least that is on.
+func threshold(n, least int, unit time.Duration) time.Duration {
+	if n < least || int64(n) > math.MaxInt64/int64(unit) {
+		return forever
+	}
+	return time.Duration(n) * unit
+}
+
+// lap returns the time since the counter was last read.
+func (t *timing) lap() time.Duration {
+	since := t.since
+	t.since = cpu.Ticks()
+	return t.between(since, t.since)
+}
+
+func (t *timing) between(start, end uint64) time.Duration {
+	return time.Duration(float64(max(int64(end-start), 0)) * t.tickLength) // Cores may disagree a little.
+}
+
+// goesOn reports whether the next request may join the span. It is all that most calls pay.
+func (t *timing) goesOn() bool { return t.shared && t.next == t.command && t.alarmSet.Load() }
+
+func (t *timing) setAlarm(after time.Duration) {
+	t.alarmSet.Store(true)
+	if t.alarm == nil {
+		t.alarm = time.AfterFunc(after, func() { t.alarmSet.Store(false) })
+	} else {
+		t.alarm.Reset(after)
+	}
+}
+
+// beginSpan comes before a call that joins no span.
+func (c *Ctx) beginSpan(command *Command) {
+	e, t := c.Engine, &c.Engine.timing
+	if t.command != nil {
+		e.stopTiming()
+	}
+	t.command, t.shared = command, false
+	if len(e.monitors.clients) > 0 {
+		c.showBefore(command)
+	} else if least := min(t.slow, t.spike); t.next == command && least >= leastSlow && e.Stats.Of(command).brief {
+		if t.shared = true; !t.alarmSet.Load() {
+			t.setAlarm(min(least/4, longestAlarm))
+		}
+	}
+	if t.since == 0 {
+		t.since = cpu.Ticks()
+	}
+}
+
+// endSpan comes after a call that the next cannot join. The next span starts from the same reading.
+func (c *Ctx) endSpan(command *Command, blocked bool) {
+	e, w := c.Engine, c.Client.waiting
+	took := e.closeSpan(command)
+	if len(e.monitors.clients) > 0 {
+		c.showAfter(command, blocked)
+	}
+	if w != nil { // A call that blocks is the sum of its attempts, without the waits between them.
+		took += w.spent
+		w.spent = max(took, 1)
+	}
+	if !blocked {
+		e.timed(command, took)
+		if took >= min(e.timing.slow, e.timing.spike) {
+			e.noteSlowCall(c.Client, command, c.args, took, c.Nested())
+		}
+	}
+}
+
+// closeSpan accounts for all of the span's calls but the last, and returns how long that one took.
+func (e *Engine) closeSpan(command *Command) time.Duration {
+	t, stats := &e.timing, e.Stats.Of(command)
+	total, others := t.lap(), time.Duration(t.calls-1)
+	t.command, t.calls = nil, 0
+	if !t.inner {
+		e.Stats.CommandTime += total
+	}
+	stats.brief = total < brief*(others+1)
+	if others <= 0 {
+		if stats.brief {
+			stats.usual = total
+		}
+		return total
+	}
+	if stats.brief {
+		stats.usual = total / (others + 1)
+	}
+	stats.Time += stats.usual * others
+	if t.histograms {
+		stats.Histogram.Add(stats.usual, int64(others))
+	}
+	return total - stats.usual*others
+}
+
+// stopTiming comes before anything that is no command's doing, and at the end of a batch.
+func (e *Engine) stopTiming() {
+	t := &e.timing
+	if command := t.command; command != nil { // The request that was to join it has not run.
+		e.timed(command, e.closeSpan(command))
+	}
+	t.since = 0
+}
+
+// suspendTiming sets aside the span of a call inside which others are to run. It includes their time.
+func (e *Engine) suspendTiming() (outer span) {
+	outer, e.timing.span = e.timing.span, span{inner: true}
+	return outer
+}
+
+func (e *Engine) timed(command *Command, took time.Duration) {
+	stats := e.Stats.Of(command)
+	if stats.Time += took; e.timing.histograms {
+		stats.Histogram.Add(took, 1)
+	}
+}
+
+func (e *Engine) noteSlowCall(client *Client, command *Command, args [][]byte, took time.Duration, nested bool) {
+	if !nested { // Or else the script or transaction is the event.
+		event := latency.Command
+		if command.Flags&spec.Fast != 0 {
+			event = latency.FastCommand
+		}
+		e.noteEvent(event, took)
+	}
+	if took < e.timing.slow || command.Flags&spec.SkipSlowlog != 0 || args == nil {
+		return
+	}
+	settings := e.Config()
+	e.Stats.Slow.Add(took)
+	e.Stats.Of(command).Slow.Add(took)
+	e.SlowLog.Add(latency.Entry{
+		At: e.clock.Read().Wall, Took: took, Address: client.address(), ClientName: client.Name,
+		Args: latency.Abridge(command.Redacted(args), settings.SlowLogArgs, settings.SlowLogBytes),
+	}, settings.SlowLogLen)
+	e.timing.since = 0 // The next call is not to pay for this.
+}
+
+// noteEvent records how long something took, if that was long enough.
+func (e *Engine) noteEvent(event latency.Event, took time.Duration) {
+	if took >= e.timing.spike {
+		e.Events.Add(event, latency.Spike{Second: e.clock.Read().Wall.Unix(), Milliseconds: took.Milliseconds()})
+	}
+}
+
+// A stopwatch times background jobs, one after another.
+type stopwatch struct {
+	engine *Engine
+	since  uint64
+}
+
+func (e *Engine) startWatch() stopwatch { return stopwatch{e, cpu.Ticks()} }
+
+// lap puts the time since the last one down to an event, and returns it.
+func (s *stopwatch) lap(event latency.Event) time.Duration {
+	since := s.since
+	s.since = cpu.Ticks()
+	took := s.engine.timing.between(since, s.since)
+	s.engine.noteEvent(event, took)
+	return took
+}
