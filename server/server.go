@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -42,6 +43,8 @@ type Options struct {
 	// Listeners, if any, are served in place of the port setting. The server closes
 	// them, even if it fails to start.
 	Listeners []net.Listener
+	// MoreListeners are served, and closed, as well as those.
+	MoreListeners []net.Listener
 	// Portable gives each connection a goroutine even where the event loop is available.
 	Portable bool
 	// Logger receives what the loglevel setting lets through. If nil, the server is silent.
@@ -86,7 +89,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		listeners, err = listen(&settings, listeners)
 	}
 	if err != nil {
-		closeAll(listeners)
+		closeAll(slices.Concat(listeners, options.MoreListeners))
 		return nil, err
 	}
 
@@ -109,6 +112,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	}
 
 	addresses := addressesOf(listeners)
+	listeners = slices.Concat(listeners, options.MoreListeners)
 	if err = s.engine.LoadAccess(fs); err == nil {
 		err = s.loadAndServe(ctx, files, listeners, options.Portable)
 	}

@@ -17,6 +17,7 @@ import (
 
 	"miniredisd/internal/check"
 	"miniredisd/internal/config"
+	"miniredisd/internal/inspector"
 	"miniredisd/internal/process"
 	"miniredisd/internal/version"
 	"miniredisd/server"
@@ -79,8 +80,20 @@ func serve(args []string) error {
 			return err
 		}
 	}
+	options := server.Options{Args: args, Logger: logger}
+	if settings.Inspector.Port != 0 {
+		web, err := inspector.Start(ctx, settings.Inspector, logger)
+		if err != nil {
+			return err
+		}
+		defer web.Close()
+		options.MoreListeners = append(options.MoreListeners, web.Listener())
+		if settings.LogLevel.Level() <= slog.LevelInfo {
+			logger.Info("The inspector is listening", "url", "http://"+web.Addr().String())
+		}
+	}
 	starting, started := signal.NotifyContext(wanted, os.Interrupt, syscall.SIGTERM)
-	s, err := server.Start(starting, server.Options{Args: args, Logger: logger})
+	s, err := server.Start(starting, options)
 	started()
 	if errors.Is(err, context.Canceled) {
 		return nil // It was stopped while loading, and has changed nothing.

@@ -43,7 +43,8 @@ type Config struct {
 	Scripting
 	Messaging
 	Monitoring
-	Bloom Bloom
+	Bloom     Bloom
+	Inspector Inspector
 }
 
 // Default returns the settings of a server started with no flags.

@@ -15,7 +15,7 @@ func (c *Config) settings() table {
 	return slices.Concat(
 		c.serverSettings(), c.Network.settings(), c.tlsSettings(), c.Security.settings(),
 		c.Saving.settings(), c.Appending.settings(), c.Eviction.settings(), c.Compaction.settings(),
-		c.Scripting.settings(), c.Messaging.settings(), c.Monitoring.settings(),
+		c.Scripting.settings(), c.Messaging.settings(), c.Monitoring.settings(), c.Inspector.settings(),
 		c.Encodings.settings(), c.Bloom.settings(), c.testingSettings(),
 	)
 }
