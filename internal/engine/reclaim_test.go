@@ -4,6 +4,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/stretchr/testify/require"
+
+	"miniredisd/internal/engine"
 )
 
 // No background work runs here, as next to none does while clients keep the server busy.
@@ -21,4 +25,17 @@ func TestGarbageDoesNotPileUp(t *testing.T) {
 		}
 		assert.Less(t, r.Keyspace.Arena().Used(), 2*before, requests)
 	}
+}
+
+func TestFlushAllTakesEachDatabaseOnce(t *testing.T) {
+	r := newRig(t, 1)
+	r.do("MSET a 1 b 2")
+	r.capture()
+	before := r.Stats.Changes
+	r.do("FLUSHALL")
+	require.EqualValues(t, 2, r.Stats.Changes-before)
+	require.NoError(t, r.Check())
+	r.Locked(func(c *engine.Ctx) { require.NoError(t, c.FinishSnapshot()) })
+	require.NoError(t, r.Check())
+	require.Zero(t, r.used())
 }

@@ -37,6 +37,9 @@ func (ks *Keyspace) keepUp() {
 
 // Flush empties a database at once, however large.
 func (ks *Keyspace) Flush(db *DB) {
+	if ks.dbs[db.index] != db {
+		return // It has been flushed already, and must not be freed twice.
+	}
 	ks.keepUp()
 	ks.dbs[db.index], ks.held = nil, append(ks.held, db)
 	if db.Owed() == 0 {

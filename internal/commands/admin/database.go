@@ -40,8 +40,11 @@ func databaseCommands() []engine.Command {
 }
 
 func flushAll(c *engine.Ctx) error {
-	// Even with nothing to drop, caches and the journal are told.
-	err := flush(c, slices.AppendSeq([]*keyspace.DB{c.DB()}, c.Engine.Keyspace.InUse())...)
+	dbs := slices.Collect(c.Engine.Keyspace.InUse())
+	if len(dbs) == 0 {
+		dbs = append(dbs, c.DB()) // Even with nothing to drop, caches and the journal are told.
+	}
+	err := flush(c, dbs...)
 	if err == nil && c.Engine.Storage != nil {
 		c.Engine.Storage.Flushed(c)
 	}
