@@ -259,7 +259,8 @@ func TestReplayingTheJournalGivesTheSameData(t *testing.T) {
 		})
 	}
 	for command := range commands.Table().All() {
-		if command.Flags&spec.Write != 0 {
+		// Functions are not keys, and a rollback rewrites the journal. Package server tests both.
+		if family, _, _ := strings.Cut(command.FullName, "|"); command.Flags&spec.Write != 0 && family != "function" && family != "testing" {
 			assert.True(t, wrote[command.FullName], "no request has made %s write", command.FullName)
 		}
 	}
