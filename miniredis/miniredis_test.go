@@ -166,7 +166,7 @@ func TestImportsFewModulesAndNoCgo(t *testing.T) {
 	out, err := list.Output()
 	require.NoError(t, err)
 	assert.Subset(t, []string{
-		"miniredisd", "github.com/cespare/xxhash/v2", "golang.org/x/sys", "github.com/yuin/gopher-lua",
+		"miniredisd", "github.com/cespare/xxhash/v2", "golang.org/x/sys", "golang.org/x/text", "github.com/yuin/gopher-lua",
 		"github.com/tidwall/redcon", "github.com/tidwall/btree", "github.com/tidwall/match",
 	}, strings.Fields(string(out)))
 }

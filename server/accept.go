@@ -73,7 +73,10 @@ func (s *Server) discard(socket net.Conn) {
 func (s *Server) keepAlive() net.KeepAliveConfig {
 	const probes, mostSeconds = 3, 32767 // Linux refuses more.
 	idle := time.Duration(min(s.engine.Config().TCPKeepAlive, mostSeconds)) * time.Second
-	return net.KeepAliveConfig{Enable: idle > 0, Idle: idle, Interval: max(idle/probes, time.Second), Count: probes}
+	if idle == 0 {
+		return net.KeepAliveConfig{Idle: -1, Interval: -1, Count: -1} // Each -1 spares a system call.
+	}
+	return net.KeepAliveConfig{Enable: true, Idle: idle, Interval: max(idle/probes, time.Second), Count: probes}
 }
 
 // shakeHands secures a connection with the current certificates, and hands it to a transport.

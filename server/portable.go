@@ -248,10 +248,14 @@ func (c *portableConn) close() {
 	c.interrupt.reset(c.socket)
 
 	drained := make(chan struct{})
-	go func() {
-		_, _ = io.Copy(io.Discard, c.socket) // It ends with the input, or with the socket.
+	if c.ended.Load() || c.server.stopping.Err() != nil { // Nothing more can be read.
 		close(drained)
-	}()
+	} else {
+		go func() {
+			_, _ = io.Copy(io.Discard, c.socket) // It ends with the input, or with the socket.
+			close(drained)
+		}()
+	}
 	c.writer.Wait()
 	socket := c.socket
 	if c.isDeaf() {

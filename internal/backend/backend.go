@@ -32,7 +32,7 @@ const Databases = 1024
 
 var settings = sync.OnceValue(func() config.Config {
 	c := config.Default()
-	c.Databases, c.SavePoints, c.TestMode = Databases, nil, true
+	c.Databases, c.SavePoints, c.TestMode, c.TCPKeepAlive = Databases, nil, true, 0
 	return c
 })
 

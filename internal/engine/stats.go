@@ -20,7 +20,7 @@ type Stats struct {
 	// Errors counts error replies by their first word.
 	Errors map[string]int64
 
-	commands []CommandStats
+	commands []*CommandStats // each made on first use, as a test may start thousands of servers
 }
 
 // CommandStats are the figures of one command.
@@ -38,11 +38,18 @@ type CommandStats struct {
 }
 
 func (s *Stats) start(table *Table) {
-	s.Errors, s.commands = map[string]int64{}, make([]CommandStats, table.size)
+	s.Errors, s.commands = map[string]int64{}, make([]*CommandStats, table.size)
 }
 
 // Of returns the figures of a command.
-func (s *Stats) Of(command *Command) *CommandStats { return &s.commands[command.id] }
+func (s *Stats) Of(command *Command) *CommandStats {
+	stats := s.commands[command.id]
+	if stats == nil {
+		stats = new(CommandStats)
+		s.commands[command.id] = stats
+	}
+	return stats
+}
 
 func (s *Stats) called(command *Command) {
 	s.Commands++
@@ -93,7 +100,11 @@ func (s *Stats) Reset() {
 	s.Counters = Counters{}
 	s.Loop.reset()
 	clear(s.Errors)
-	clear(s.commands)
+	for _, stats := range s.commands {
+		if stats != nil {
+			*stats = CommandStats{}
+		}
+	}
 	for _, n := range []*atomic.Int64{
 		&s.Traffic.BytesIn, &s.Traffic.BytesOut, &s.Traffic.Reads, &s.Traffic.Writes,
 		&s.Traffic.InputLimitHit, &s.Traffic.OutputLimitHit,
