@@ -29,3 +29,6 @@ func (o Options) WithFiles(files vfs.FS) Options {
 func (s *Server) SetJournal(j engine.Journal) {
 	s.engine.Locked(func(*engine.Ctx) { s.engine.SetJournal(j) })
 }
+
+// Observe gives the server's engine an observer.
+func (s *Server) Observe(o engine.Observer) { s.engine.Observe(o) }

@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -33,12 +34,14 @@ import (
 	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
 	"miniredisd/internal/storage"
+	"miniredisd/internal/version"
 	"miniredisd/internal/vfs"
 )
 
 // Options configure a server. The zero Options serve loopback on port 6379.
 type Options struct {
-	// Args are the flags of the miniredisd program, such as {"--port", "6380"}.
+	// Args are the flags of the miniredisd program, such as {"--port", "6380"}. Those about the
+	// process, such as logfile, pidfile and daemonize, have no effect.
 	Args []string
 	// Listeners, if any, are served in place of the port setting. The server closes
 	// them, even if it fails to start.
@@ -118,9 +121,14 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	}
 	go func() {
 		s.running.Wait()
-		s.engine.Close()
-		if err := files.Close(); err != nil {
-			s.logger.Warn("Cannot close the files", "error", err)
+		s.engine.Guard(s.engine.Close)
+		s.engine.Guard(func() {
+			if err := files.Close(); err != nil {
+				s.logger.Warn("Cannot close the files", "error", err)
+			}
+		})
+		if err == nil {
+			s.logger.Info("Stopped")
 		}
 		close(s.done)
 	}()
@@ -128,9 +136,9 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		s.stop(err)
 		closeAll(listeners)
 		<-s.done
-		return nil, err
+		return nil, cmp.Or(s.engine.Crashed(), err)
 	}
-	s.logger.Info("Ready to accept connections", "on", addresses)
+	s.logger.Info("Ready to accept connections", "on", addresses, "version", version.Server, "pid", os.Getpid())
 	return s, nil
 }
 
@@ -157,11 +165,12 @@ func (s *Server) loadAndServe(ctx context.Context, files *storage.Storage, liste
 }
 
 // load reads the files, unless the context ends or the server is stopped first.
-func (s *Server) load(ctx context.Context, files *storage.Storage) error {
+func (s *Server) load(ctx context.Context, files *storage.Storage) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.stopping, cancel)()
-	return files.Open(ctx, s.engine)
+	s.engine.Guard(func() { err = files.Open(ctx, s.engine) })
+	return cmp.Or(s.engine.Crashed(), err)
 }
 
 // serve gives the event loops the listeners that they can take, and the portable transport the rest.
@@ -190,13 +199,17 @@ func (s *Server) Addr() string { return s.addr }
 
 // Stop writes the dump file if there are save points, closes every connection and frees the data.
 // It returns once that is done, or the context is. If saving fails the server goes on running.
-func (s *Server) Stop(ctx context.Context) error { return s.shutdown(ctx, engine.SaveIfConfigured) }
+func (s *Server) Stop(ctx context.Context) error {
+	return s.shutdown(ctx, engine.SaveIfConfigured, false)
+}
 
 // StopWithoutSaving is Stop that leaves the dump file as it is, and stops whatever fails.
-func (s *Server) StopWithoutSaving(ctx context.Context) error { return s.shutdown(ctx, engine.NoSave) }
+func (s *Server) StopWithoutSaving(ctx context.Context) error {
+	return s.shutdown(ctx, engine.NoSave, true)
+}
 
-func (s *Server) shutdown(ctx context.Context, save engine.SaveChoice) error {
-	if err := s.engine.Shutdown(save, save == engine.NoSave); err != nil {
+func (s *Server) shutdown(ctx context.Context, save engine.SaveChoice, force bool) error {
+	if err := s.engine.Shutdown(save, force); err != nil {
 		return fmt.Errorf("not stopping, as the data could not be saved: %w", err)
 	}
 	select {
@@ -210,8 +223,12 @@ func (s *Server) shutdown(ctx context.Context, save engine.SaveChoice) error {
 // Done is closed once the server has stopped: by Stop, by the SHUTDOWN command, or by failing.
 func (s *Server) Done() <-chan struct{} { return s.done }
 
-// Err returns the failure that stopped the server, if there was one.
+// Err returns the failure that stopped the server, if there was one. After a panic in a command or
+// in background work, that is the panic, and nothing has been saved since.
 func (s *Server) Err() error {
+	if err := s.engine.Crashed(); err != nil {
+		return err
+	}
 	if err := context.Cause(s.stopping); !errors.Is(err, context.Canceled) {
 		return err
 	}

@@ -34,6 +34,7 @@ type Config struct {
 	TestMode               bool
 	TLS                    TLS
 	Network
+	Process
 	Security
 	Saving
 	Appending

@@ -13,7 +13,7 @@ const (
 // settings declares every setting, bound to its field of c.
 func (c *Config) settings() table {
 	return slices.Concat(
-		c.serverSettings(), c.Network.settings(), c.tlsSettings(), c.Security.settings(),
+		c.serverSettings(), c.Process.settings(), c.Network.settings(), c.tlsSettings(), c.Security.settings(),
 		c.Saving.settings(), c.Appending.settings(), c.Eviction.settings(), c.Compaction.settings(),
 		c.Scripting.settings(), c.Messaging.settings(), c.Monitoring.settings(), c.Inspector.settings(),
 		c.Encodings.settings(), c.Bloom.settings(), c.testingSettings(),

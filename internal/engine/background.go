@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"runtime/debug"
 	"time"
 
 	"miniredisd/internal/cpu"
@@ -22,7 +23,8 @@ type background struct {
 // wait until the next call.
 func (e *Engine) Maintain() time.Duration {
 	e.mu.Lock()
-	defer e.mu.Unlock()
+	defer e.unlock()
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // As in Run.
 	if e.halted || e.background.paused || e.busy.reply != nil {
 		return time.Second / time.Duration(e.Config().Hz)
 	}
@@ -92,6 +94,7 @@ func (e *Engine) tick(now time.Time) {
 		b.lastSecond = now
 		stats.sampleRates(elapsed)
 		e.Keyspace.Arena().Age()
+		e.logStatus(now)
 		e.closeIdleClients()
 	}
 }

@@ -67,7 +67,7 @@ func (c *Ctx) wait(w *waiter, keys [][]byte, timeout time.Duration) error {
 	if timeout > 0 {
 		w.timer = time.AfterFunc(timeout, func() {
 			e.mu.Lock()
-			defer e.mu.Unlock()
+			defer e.unlock()
 			e.answer(w, w.timedOut)
 		})
 	}

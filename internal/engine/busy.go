@@ -46,15 +46,19 @@ func (c *Ctx) ServeOthers(reply error) (goOn bool) {
 	ownSpan := e.suspendTiming()
 	c.depth, e.running = 0, nil
 
-	e.mu.Unlock()
-	own.Client.Peer.ServeOthers()
-	e.mu.Lock()
+	e.withoutLock(own.Client.Peer.ServeOthers)
 
 	c.Client, c.Command, c.Reply, c.Now, c.args, c.depth = own.Client, own.Command, own.Reply, own.Now, own.args, own.depth
 	c.batch, c.nextKey, c.keysEnd, c.prefetchEnd, c.followUp = own.batch, own.nextKey, own.keysEnd, 0, true
 	e.running = own.Client
 	e.timing.span = ownSpan
 	return !e.halted
+}
+
+func (e *Engine) withoutLock(f func()) {
+	e.mu.Unlock()
+	defer e.mu.Lock() // A panic must find it held.
+	f()
 }
 
 // lockWhenIdle takes the lock at a moment when no script is half done.

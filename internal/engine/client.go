@@ -104,7 +104,7 @@ func (c *Client) Set(s State, on bool) {
 // Connect adds a client.
 func (e *Engine) Connect(peer Peer) (*Client, error) {
 	e.mu.Lock()
-	defer e.mu.Unlock()
+	defer e.unlock()
 	if len(e.clients) >= e.Config().MaxClients {
 		e.Stats.RejectedConnections++
 		return nil, ErrTooManyClients
@@ -119,20 +119,22 @@ func (e *Engine) Connect(peer Peer) (*Client, error) {
 	client := &Client{ID: e.lastClientID, Peer: peer, engine: e, connected: now, active: now}
 	e.clients[client.ID] = client
 	client.logOut()
+	e.logConnected(client)
 	return client, nil
 }
 
 // Refuse counts a connection that was closed for want of room before it could become a client.
 func (e *Engine) Refuse() {
 	e.mu.Lock()
-	defer e.mu.Unlock()
+	defer e.unlock()
 	e.Stats.RejectedConnections++
 }
 
 // Disconnect removes a client.
 func (e *Engine) Disconnect(client *Client) {
 	e.mu.Lock()
-	defer e.mu.Unlock()
+	defer e.unlock()
+	e.logDisconnected(client)
 	if e.remove(client); e.hook != nil {
 		e.hook.Disconnected(client)
 	}
@@ -200,6 +202,6 @@ func (c *Ctx) Shutdown(save SaveChoice, force bool) error {
 // Shutdown is Ctx.Shutdown from outside a command. It does not wait for a script.
 func (e *Engine) Shutdown(save SaveChoice, force bool) error {
 	e.mu.Lock()
-	defer e.mu.Unlock()
+	defer e.unlock()
 	return e.clientless().Shutdown(save, force)
 }

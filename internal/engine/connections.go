@@ -68,7 +68,7 @@ func (c *Client) Hold(input, output int64) {
 	c.Usage.Output.Store(output)
 	if e := c.engine; e.Config().ClientMemoryLimit() > 0 {
 		e.mu.Lock()
-		defer e.mu.Unlock()
+		defer e.unlock()
 		e.limitClientMemory(c)
 	}
 }

@@ -116,10 +116,10 @@ type fixedClock clock.Reading
 
 func (f fixedClock) Read() clock.Reading { return clock.Reading(f) }
 
-// Revive lets an engine that has been shut down, but not closed, run requests again.
+// Revive lets an engine that has been shut down, but not closed or crashed, run requests again.
 func (e *Engine) Revive() {
 	e.lockWhenIdle()
 	defer e.mu.Unlock()
-	e.halted = false
+	e.halted = e.Crashed() != nil
 	e.unpause()
 }

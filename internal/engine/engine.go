@@ -9,6 +9,7 @@
 //   - To commit is to carry out everything that follows from a change to a key (key.go).
 //   - A snapshot is given each key's old value before it changes (snapshot.go).
 //   - The journal is told of every write, in a form that can be run again (journal.go).
+//   - To crash is to halt for good, after a panic (crash.go).
 //   - A span is the calls that are timed together, usually one (timing.go).
 //
 // # The path of a request
@@ -81,10 +82,11 @@ type Engine struct {
 	Started    time.Time
 	RunID      string
 
-	config atomic.Pointer[config.Config] // replaced whole, so that it can be read without the lock
-	hasher *hashtable.Hasher
-	clock  clock.Clock
-	hook   Hook
+	config  atomic.Pointer[config.Config] // replaced whole, so that it can be read without the lock
+	crashed atomic.Pointer[error]
+	hasher  *hashtable.Hasher
+	clock   clock.Clock
+	hook    Hook
 
 	mu           sync.Mutex
 	ctx          Ctx
@@ -186,9 +188,8 @@ func (e *Engine) Check() error {
 func (e *Engine) Close() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.halted = true
+	defer e.Keyspace.Close()
+	e.halted, e.Scripts = true, nil
 	e.unpause()
 	e.ctx.CancelSnapshot()
-	e.Keyspace.Close()
-	e.Scripts = nil
 }

@@ -130,7 +130,7 @@ func (c *Ctx) delay(d time.Duration) *waiter {
 	_ = c.wait(w, nil, 0) // There is no handler to return it.
 	w.timer = time.AfterFunc(d, func() {
 		e.mu.Lock()
-		defer e.mu.Unlock()
+		defer e.unlock()
 		e.endDelay(w)
 	})
 	return w

@@ -28,7 +28,7 @@ type hookState struct {
 // does not wait for a script, since the request may be SCRIPT KILL.
 func (e *Engine) Release(client *Client, v Verdict) {
 	e.mu.Lock()
-	defer e.mu.Unlock()
+	defer e.unlock()
 	if client.waiting != nil {
 		client.reply.Raw(v.Reply)
 		client.hooked.answered, client.hooked.hangUp = v.Answered, v.HangUp

@@ -46,12 +46,13 @@ func (e *Engine) HasJournal() bool { return e.journaling.on.Load() }
 // FlushJournal must come between running requests and sending their replies, even if they only
 // read: they may have seen another client's write. One call does for any number of clients. It
 // takes the lock only if there is something to flush.
-func (e *Engine) FlushJournal() error {
+func (e *Engine) FlushJournal() (err error) {
 	if !e.journaling.unflushed.Load() {
 		return nil
 	}
 	e.mu.Lock()
-	defer e.mu.Unlock()
+	defer e.unlock()
+	err = errCrashed // It stands if the flush panics.
 	return e.flushJournal()
 }
 

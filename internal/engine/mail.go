@@ -66,9 +66,9 @@ func (c *Client) Woken() bool { return c.woken.Load() }
 
 // Resume is Run for a client that has been woken: it gives the reply that the client was blocked
 // for, if that has come, and any mail.
-func (e *Engine) Resume(client *Client, output []byte) Outcome {
+func (e *Engine) Resume(client *Client, output []byte) (outcome Outcome) {
 	e.mu.Lock()
-	defer e.mu.Unlock()
+	defer e.unlockAfterBatch(&outcome)
 	client.begin(output)
 	return client.outcome(0)
 }

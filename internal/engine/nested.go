@@ -3,8 +3,8 @@ package engine
 // EXEC and scripts run commands inside their own:
 //
 //	c.BeginNested()
-//	defer c.EndNested()
 //	err := c.Call(command, args)
+//	c.EndNested() // Not deferred: after a panic, the journal must get no EXEC.
 //
 // Those take the same path as any other, but for three things. They never block, the clients that
 // wait for their keys are served only once the outermost command is over, and the journal gets

@@ -29,7 +29,7 @@ func (c *Ctx) Pause(d time.Duration, all bool) {
 	p.until = until
 	p.timer = time.AfterFunc(d, func() {
 		e.mu.Lock()
-		defer e.mu.Unlock()
+		defer e.unlock()
 		if p.until.Equal(until) {
 			e.unpause()
 		}

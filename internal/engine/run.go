@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"runtime/debug"
 
 	"miniredisd/internal/invariants"
 	"miniredisd/internal/resp"
@@ -22,9 +23,10 @@ type Outcome struct {
 
 // Run executes a batch's requests in order and appends their replies to output. It may stop
 // early, and the rest of the input must then be parsed again.
-func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
+func (e *Engine) Run(client *Client, b *Batch, output []byte) (outcome Outcome) {
 	e.mu.Lock()
-	defer e.mu.Unlock()
+	defer e.unlockAfterBatch(&outcome)
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // The arena is mapped memory.
 
 	c := &e.ctx
 	c.Client, c.Reply, c.batch, c.prefetchEnd = client, &client.reply, b, 0
@@ -49,7 +51,7 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 	if len(left) > 0 {
 		client.parser = resp.Parser{} // Its progress was through a request beyond these.
 	} else if b.broken != nil && client.canRun() {
-		e.Logger.Debug("protocol error", "client", client.ID, "error", b.broken)
+		e.Logger.Debug("Closing a connection that broke the protocol", "client", client.ID, "error", b.broken)
 		c.fail(b.broken)
 		client.closing = true
 	}
@@ -58,7 +60,7 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) Outcome {
 	e.stopTiming()
 	c.letGo()
 	e.limitClientMemory(client)
-	outcome := client.outcome(done.inputEnd)
+	outcome = client.outcome(done.inputEnd)
 	outcome.PutOff = putOff
 	return outcome
 }

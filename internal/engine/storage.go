@@ -32,10 +32,11 @@ const (
 	NoSave
 )
 
-// Locked calls f under the engine's lock, with a context that has no client.
+// Locked calls f under the engine's lock, with a context that has no client. A panic crashes the
+// engine and goes on to the caller, who may use Guard.
 func (e *Engine) Locked(f func(c *Ctx)) {
 	e.lockWhenIdle()
-	defer e.mu.Unlock()
+	defer e.unlockAndPassOn()
 	f(e.clientless())
 }
 

@@ -201,6 +201,13 @@ func (s *Snapshot) Cancel() {
 	}
 }
 
+// Abandon is Cancel for a keyspace that may be damaged. The walk ends here, so no other snapshot
+// of it can follow.
+func (s *Snapshot) Abandon() {
+	s.Cancel()
+	s.ended = true
+}
+
 // Result reports whether the snapshot is over, and how it ended.
 func (s *Snapshot) Result() (over bool, err error) {
 	if !s.ended {

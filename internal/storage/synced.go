@@ -95,7 +95,7 @@ func (s *Storage) startSync(e *engine.Engine) {
 	}
 	state.syncing = true
 	log := a.log
-	state.syncer.Go(func() {
+	sync := func() {
 		_ = e.FlushJournal() // It takes note of a failure.
 		failure := log.Sync()
 		e.Locked(func(c *engine.Ctx) {
@@ -103,5 +103,6 @@ func (s *Storage) startSync(e *engine.Engine) {
 				s.tendSyncWaits(c)
 			}
 		})
-	})
+	}
+	state.syncer.Go(func() { e.Guard(sync) })
 }

@@ -37,6 +37,9 @@ type Log struct {
 	db      int    // What a reader will have selected by the end of pending.
 	seam    []byte // A comment for the start of the current file.
 
+	unfinished bool  // A MULTI has been recorded, and its EXEC has not.
+	beforeIt   int64 // Where in the current file that transaction starts.
+
 	policy   atomic.Int32
 	current  atomic.Pointer[segment]
 	earlier  atomic.Int64          // The size of the files before the current one.
@@ -124,6 +127,9 @@ func (l *Log) SetPolicy(policy Policy) { l.policy.Store(int32(policy)) }
 
 // Record adds a command on database db to those that the next Flush writes.
 func (l *Log) Record(db int, args [][]byte) {
+	if len(args) == 1 {
+		l.noteTransaction(args[0])
+	}
 	if db != l.db {
 		l.selectDB(db)
 	}
@@ -290,7 +296,7 @@ func (l *Log) switchTo(next *segment) error {
 		next.previous = old
 	}
 	l.current.Store(next)
-	l.db = noDB
+	l.db, l.unfinished = noDB, false
 	return nil
 }
 
@@ -304,7 +310,7 @@ func (l *Log) Sizes() (current, base, pending int64) {
 	return current, l.baseSize.Load(), int64(len(l.pending))
 }
 
-// Close flushes, syncs and ends the log. Any rewrite must have ended.
+// Close flushes, syncs and ends the log, less any unfinished transaction. Any rewrite must have ended.
 func (l *Log) Close() error {
 	close(l.stop)
 	l.syncer.Wait()
@@ -312,7 +318,7 @@ func (l *Log) Close() error {
 	if s == nil {
 		return nil
 	}
-	err := errors.Join(l.write(), l.Sync())
+	err := errors.Join(l.dropUnfinished(s), l.write(), l.Sync())
 	l.syncing.Lock()
 	defer l.syncing.Unlock()
 	err = errors.Join(err, s.file.Close())

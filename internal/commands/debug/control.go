@@ -17,6 +17,10 @@ func controls() []action {
 		Summary: "Stops the whole server for a while.",
 		Run:     sleep,
 	}, {
+		Name: "panic", Arity: 2,
+		Summary: "Fails as a bug would: the server logs it, and stops without saving.",
+		Run:     func(*engine.Ctx) error { panic("DEBUG PANIC was called") },
+	}, {
 		Name: "set-active-expire", Syntax: "on:int", Arity: 3,
 		Summary: "With 0, keys and fields expire only when a command opens them.",
 		Run:     toggle((*engine.Ctx).SetSweeping),
