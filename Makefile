@@ -2,6 +2,7 @@
 
 TRANSCRIPTS ?= server/testdata/transcripts/*.txt
 FUZZTIME ?= 30s
+DIST ?= dist
 
 # A profile-guided build compiles every package a second time, which only the program is worth.
 NO_PGO = -pgo=off
@@ -9,13 +10,16 @@ NO_PGO = -pgo=off
 # Cached findings name files by their full path, so two clones must not share a cache.
 export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
 
-.PHONY: run build test lint cross interop bench record fuzz docs pgo help
+.PHONY: run build dist test lint cross interop bench record fuzz docs pgo help
 
 run: build ## Serve on 127.0.0.1:6379. ARGS="--port 6380" passes flags.
 	bin/miniredisd $(ARGS)
 
 build: ## Build bin/miniredisd.
 	CGO_ENABLED=0 go build -o bin/ ./cmd/miniredisd
+
+dist: ## Build release archives in dist/. TARGETS="linux/amd64" builds fewer.
+	go run ./packaging/dist -out "$(DIST)" $(TARGETS)
 
 test: ## Run the tests. TESTFLAGS="-race" or "-tags invariants" is stricter.
 	go test $(NO_PGO) $(TESTFLAGS) ./...

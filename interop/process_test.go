@@ -30,8 +30,9 @@ func TestMain(m *testing.M) {
 	if !againstRedis() {
 		path, err := filepath.Abs(miniredisd)
 		if err == nil {
-			build := exec.Command("go", "build", "-C", "..", "-o", path, "./cmd/miniredisd")
-			build.Stderr = os.Stderr
+			// It is built as a release is, so the tests of packaging find it all in the build cache.
+			build := exec.Command("go", "build", "-C", "..", "-trimpath", "-o", path, "./cmd/miniredisd")
+			build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 			err = build.Run()
 		}
 		if err != nil {
