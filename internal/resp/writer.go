@@ -116,15 +116,7 @@ func (w *Writer) BulkOrNull(b []byte, found bool) error {
 }
 
 // Text writes text that is meant to be shown as it is, without quotes or escapes.
-func (w *Writer) Text(s string) error {
-	if !w.RESP3 {
-		return w.BulkString(s)
-	}
-	const format = "txt:"
-	w.header('=', len(format)+len(s))
-	w.buffer = append(append(append(w.buffer, format...), s...), "\r\n"...)
-	return nil
-}
+func (w *Writer) Text(s string) error { return w.Verbatim("txt", s) }
 
 // Null writes the absence of a string.
 func (w *Writer) Null() error {
