@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -210,4 +211,13 @@ func TestStopEndsAnEndlessScriptAndSaves(t *testing.T) {
 		require.NoError(t, err)
 		require.Contains(t, string(dump), "\x01k\x01v")
 	})
+}
+
+func TestStopEndsAnEndlessScriptThatHasNoThreshold(t *testing.T) {
+	s := startImpatient(t, server.Options{}, t.TempDir(), "--busy-reply-threshold", "0")
+	runner := dial(t, s)
+	runner.ping()
+	runner.send(eval(spin))
+	time.Sleep(50 * time.Millisecond) // Nothing can show that it has begun.
+	stopServer(t, s)
 }

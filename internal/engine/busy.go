@@ -1,6 +1,9 @@
 package engine
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // A script that overruns keeps its place on the stack, and from there lets go of the lock now and
 // then. The requests that run meanwhile get an error, but for a few that touch no data, such as
@@ -13,6 +16,7 @@ type busy struct {
 	reply error // what other clients get; nil unless a script is overrunning
 	wrote bool  // that script, or the transaction around it, has changed data
 	over  sync.Cond
+	stops atomic.Int32 // calls of Engine.Shutdown that are waiting for the lock
 
 	tookLong bool // the clock is to be read when the outermost command ends
 }
@@ -35,6 +39,9 @@ func (e *Engine) setBusy(reply error) {
 
 // Busy returns the error that requests get while a script is overrunning, or nil.
 func (c *Ctx) Busy() error { return c.Engine.busy.reply }
+
+// StopIsWaiting reports whether the server is to stop as soon as the lock is free.
+func (e *Engine) StopIsWaiting() bool { return e.busy.stops.Load() > 0 }
 
 // ServeOthers answers the requests that other clients have waiting, most of them with reply. It is
 // for a script to call, between BeginNested and EndNested and with no key open, every millisecond or

@@ -201,7 +201,9 @@ func (c *Ctx) Shutdown(save SaveChoice, force bool) error {
 
 // Shutdown is Ctx.Shutdown from outside a command. It does not wait for a script.
 func (e *Engine) Shutdown(save SaveChoice, force bool) error {
+	e.busy.stops.Add(1)
 	e.mu.Lock()
 	defer e.unlock()
+	e.busy.stops.Add(-1)
 	return e.clientless().Shutdown(save, force)
 }

@@ -2,7 +2,9 @@ package lua
 
 import (
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 )
 
@@ -25,6 +27,10 @@ const (
 	stepsPerCheck = 10_000
 	// bytesPerStep is how much can be copied or compared in the time of an instruction.
 	bytesPerStep = 64
+	// mostBytesPerStep is more than a step allocates. The worst is a closure with many upvalues.
+	mostBytesPerStep = 256
+	// tick is the longest time between checks, but for one step.
+	tick = 10 * time.Millisecond
 
 	// Rough sizes in bytes, for Charge.
 	valueSize  = 16
@@ -37,13 +43,35 @@ const (
 type stepCounter struct{ m *Machine }
 
 func (c stepCounter) Done() <-chan struct{} {
-	c.m.Step(1)
+	if c.m.steps--; c.m.steps < 0 || c.m.ticker.due.Load() {
+		c.m.check(0)
+	}
 	return nil
 }
 
 func (stepCounter) Deadline() (time.Time, bool) { return time.Time{}, false }
 func (stepCounter) Err() error                  { return nil }
 func (stepCounter) Value(any) any               { return nil }
+
+// A ticker brings a check when steps are slow, as one that compares two huge strings is. Its
+// timer fires only once, so a machine that is not used is simply garbage.
+type ticker struct {
+	timer  *time.Timer
+	due    atomic.Bool
+	unseen bool // HeapGrew has not looked since the last tick.
+}
+
+// rewind sets the timer going, unless it is.
+func (t *ticker) rewind() {
+	switch {
+	case t.timer == nil:
+		t.timer = time.AfterFunc(tick, func() { t.due.Store(true) })
+	case t.due.Load():
+		t.due.Store(false)
+		t.unseen = true
+		t.timer.Reset(tick)
+	}
+}
 
 // Step counts n units of work, each about as long as one instruction, towards the next call of
 // Options.Interrupt. A GoFunction calls it in every loop that a script can make long.
@@ -71,10 +99,13 @@ func (m *Machine) Charge(n int) {
 
 // check gives the host its turn, and sees that the script can afford to allocate n more bytes.
 func (m *Machine) check(n int) {
-	m.steps = stepsPerCheck
-	if m.thread == nil {
-		return // The host is preparing a call.
+	// The host may be preparing a call, or a coroutine be yet to reach coroutineReceive.
+	if m.thread == nil || m.state.Parent != nil {
+		return
 	}
+	m.memory.steps += stepsPerCheck - m.steps
+	m.steps = stepsPerCheck
+	m.ticker.rewind()
 	if m.options.Interrupt != nil {
 		if err := m.options.Interrupt(); err != nil {
 			panic(m.locate(&Error{Value: String(err.Error()), Cause: err}))
@@ -87,10 +118,13 @@ func (m *Machine) check(n int) {
 
 // memoryMeter finds how much a script holds from how much Go's heap has grown since its first
 // check. Adding up allocations would miss gopher-lua's own, and would fail a script that only
-// makes a lot of garbage. The price is that growth caused by others in the process counts too.
+// makes a lot of garbage. Others in the process make the heap grow too, so a script is not blamed
+// until it has taken enough steps to have filled its limit itself.
 type memoryMeter struct {
+	steps   int
 	started bool
 	base    int
+	peak    int // The most growth that it has seen.
 	// tolerated is the growth below which there is no need to collect. It keeps a script that
 	// holds nearly all that it may from causing a collection at each check.
 	tolerated int
@@ -102,10 +136,11 @@ func (meter *memoryMeter) allows(n, limit int) bool {
 	}
 	size := heapSize()
 	if !meter.started {
-		*meter = memoryMeter{started: true, base: size, tolerated: limit}
+		meter.started, meter.base, meter.tolerated = true, size, limit
 	}
 	meter.base = min(meter.base, size) // It included garbage.
-	if size-meter.base+n <= meter.tolerated {
+	meter.peak = max(meter.peak, size-meter.base+n)
+	if size-meter.base+n <= meter.tolerated || meter.steps <= limit/mostBytesPerStep {
 		return true
 	}
 	runtime.GC()
@@ -114,8 +149,18 @@ func (meter *memoryMeter) allows(n, limit int) bool {
 	return held <= limit
 }
 
-func heapSize() int {
-	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+// settle collects after a call that took much. Its garbage would be counted into the base of the
+// next, which could then hold that much more.
+func (meter *memoryMeter) settle(limit int) {
+	if meter.peak > limit/4 {
+		debug.FreeOSMemory()
+	}
+}
+
+func heapSize() int { return readMetric("/memory/classes/heap/objects:bytes") }
+
+func readMetric(name string) int {
+	samples := [...]metrics.Sample{{Name: name}}
 	metrics.Read(samples[:])
 	return int(samples[0].Value.Uint64())
 }

@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -119,6 +120,10 @@ func (c *chunk) link(proto *glua.FunctionProto) *parser.Error {
 			return &parser.Error{Line: s.line, Message: "constant table overflow"}
 		}
 		proto.Code[pc] = uint32(glua.OP_LOADK)<<opcodeShift | instruction&registerBits | uint32(index)
+	}
+	// A node that the rewriter added without a site belongs to the one before, if it is interrupted.
+	for pc := 1; pc < len(proto.DbgSourcePositions); pc++ {
+		proto.DbgSourcePositions[pc] = cmp.Or(proto.DbgSourcePositions[pc], proto.DbgSourcePositions[pc-1])
 	}
 	// Keep only what runs, in slices of the right size: the compiler's hold 20 KB a function.
 	*proto = glua.FunctionProto{

@@ -38,13 +38,10 @@ return {
 	function(...) suspend(...) return receive() end,
 }`
 
-// stepsToReceive is enough steps for that source to get from a resume to receive with no check.
-const stepsToReceive = 5
-
 func (m *Machine) coroutineLibrary() *Table {
 	define, _ := m.Compile(coroutineSource, "=coroutine")
 	define.Env = &m.libraryMark // The functions that it makes inherit this.
-	result, _ := m.Call(define, m.plumbing(coroutineReceive), m.plumbing(coroutineSuspend), m.plumbing(coroutineFinish))
+	result, _ := m.Define(define, m.plumbing(coroutineReceive), m.plumbing(coroutineSuspend), m.plumbing(coroutineFinish))
 	defined := result.(*Table)
 	start := defined.GetInt(1).(*Function)
 	library := m.NewLibrary(map[string]GoFunction{
@@ -113,7 +110,7 @@ func (m *Machine) newCoroutine() *coroutine {
 	}
 	m.Charge(threadSize)
 	c := &coroutine{status: suspended, body: []Value{body}}
-	c.thread = m.newThread(stackLimits{calls: coroutineCalls, values: coroutineValues, growth: 1024})
+	c.thread = m.newThread(stackLimits{calls: coroutineCalls, values: coroutineValues, growth: coroutineValues / 32})
 	c.thread.coroutine = c
 	return c
 }
@@ -145,10 +142,10 @@ func (m *Machine) resume(c *coroutine, start *Function) (failure Value) {
 	thrown := m.protect(c.thread, func() {
 		m.nesting += nestingWeight
 		c.status, c.nesting = running, m.nesting
-		m.steps = max(m.steps, stepsToReceive)
 		m.shared.CurrentThread = nil
 		_, _, _ = resumer.Resume(c.thread.state, start, c.body...) // Errors panic, and values are in c.
 	})
+	m.shared.CurrentThread = nil // It would keep a thread alive after a failure.
 	if c.body = nil; c.status != suspended {
 		c.status, c.thread, c.resumer = dead, nil, nil
 	}
@@ -176,12 +173,12 @@ func coroutineResume(m *Machine, start *Function) int {
 
 func coroutineWrap(m *Machine, start *Function) int {
 	c := m.newCoroutine()
-	return m.Return(m.NewFunction(func(m *Machine) int {
+	return m.Return(holding(m.NewFunction(func(m *Machine) int {
 		if failure := m.resume(c, start); failure != nil {
 			m.raiseAt(1, failure)
 		}
 		return m.NArgs()
-	}))
+	}), c))
 }
 
 func coroutineRunning(m *Machine) int {

@@ -24,9 +24,9 @@
 //
 // # Bounds
 //
-// Every instruction and every loop in the library takes steps, and each few thousand steps bring a
-// check, which calls the host's Interrupt and measures memory. Whatever allocates by a script's
-// say-so calls [Machine.Charge] first. Go's stack is bounded by limits on the nesting of source,
+// Every instruction and every loop in the library takes steps, and each few thousand steps or 10 ms
+// bring a check, which calls the host's Interrupt and measures memory. Whatever allocates by a
+// script's say-so calls [Machine.Charge] first. Go's stack is bounded by limits on the nesting of source,
 // of patterns and of calls from Go back into Lua. Calls from Lua to Lua do not use it.
 //
 // Errors are panics of an [*Error], recovered by pcall or by [Machine.Call].

@@ -117,13 +117,13 @@ func stringGmatch(m *Machine) int {
 	var s search
 	s.init(m, m.CheckString(1), m.CheckString(2), false)
 	from := 0
-	return m.Return(m.NewFunction(func(*Machine) int {
+	return m.Return(holding(m.NewFunction(func(*Machine) int {
 		if !s.find(from) {
 			return 0
 		}
 		from = s.after()
 		return s.pushCaptures(1)
-	}))
+	}), m.Arg(1)))
 }
 
 func stringGsub(m *Machine) int {

@@ -1,6 +1,9 @@
 package lua
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 func (m *Machine) mathLibrary() *Table {
 	const radiansPerDegree = math.Pi / 180
@@ -147,8 +150,10 @@ type rand48 uint64
 
 const initialRandom rand48 = 0x1234ABCD330E
 
-// SeedRandom restarts math.random's sequence, as math.randomseed does.
-func (m *Machine) SeedRandom(seed int32) { m.random = rand48(uint32(seed))<<16 | 0x330E }
+func seedRand48(seed int32) rand48 { return rand48(uint32(seed))<<16 | 0x330E }
+
+// SeedRandom restarts math.random's sequence. math.randomseed does so for one call only.
+func (m *Machine) SeedRandom(seed int32) { m.random = seedRand48(seed) }
 
 // next returns a number from 0 up to but not including 1.
 func (r *rand48) next() float64 {
@@ -157,12 +162,13 @@ func (r *rand48) next() float64 {
 }
 
 func mathRandomSeed(m *Machine) int {
-	m.SeedRandom(int32(m.CheckInt(1)))
+	seeded := seedRand48(int32(m.CheckInt(1)))
+	m.seeded = &seeded
 	return 0
 }
 
 func mathRandom(m *Machine) int {
-	r, n := m.random.next(), m.NArgs()
+	r, n := cmp.Or(m.seeded, &m.random).next(), m.NArgs()
 	if n == 0 {
 		return m.Return(Number(r))
 	}

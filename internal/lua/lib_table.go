@@ -34,7 +34,7 @@ func tableConcat(m *Machine) int {
 
 func tableForEach(m *Machine) int {
 	t, f := m.CheckTable(1), m.CheckFunction(2)
-	m.Step(len(t.array) + len(t.entries))
+	m.Step(t.Slots())
 	for key, value := range t.All() {
 		if result := m.call(f, key, value); !isNil(result) {
 			return m.Return(result)
@@ -90,7 +90,7 @@ func tableRemove(m *Machine) int {
 
 func tableMaxN(m *Machine) int {
 	t, highest := m.CheckTable(1), Number(0)
-	m.Step(len(t.array) + len(t.entries))
+	m.Step(t.Slots())
 	for key := range t.All() {
 		if n, ok := key.(Number); ok {
 			highest = max(highest, n)

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -65,6 +66,35 @@ func TestInterruptEndsWhatWouldNotEnd(t *testing.T) {
 	}
 }
 
+func TestInterruptComesWhenStepsAreSlow(t *testing.T) {
+	m := newProtected(Options{Interrupt: func() error { return assert.AnError }})
+	m.Globals().SetString("slow", m.NewFunction(func(*Machine) int {
+		time.Sleep(tick)
+		return 0
+	}))
+	_, failure := run(t, m, "for i = 1, 1000 do slow() end")
+	assert.EqualError(t, failure, assert.AnError.Error())
+}
+
+func TestAShortScriptIsNotBlamedForWhatOthersAllocate(t *testing.T) {
+	var others [][]byte
+	m := newProtected(Options{MemoryLimit: 16 << 20, Interrupt: func() error {
+		others = append(others, make([]byte, 8<<20))
+		return nil
+	}})
+	_, failure := run(t, m, "for i = 1, 55000 do end")
+	assert.Nil(t, failure)
+	assert.GreaterOrEqual(t, len(others), 5)
+}
+
+func TestASeedLastsForOneCall(t *testing.T) {
+	m := newProtected(Options{})
+	_, _ = run(t, m, "math.randomseed(7) math.random()")
+	got, _ := run(t, m, "return math.random()")
+	want, _ := run(t, newProtected(Options{}), "return math.random()")
+	assert.Equal(t, want, got)
+}
+
 func TestRunawayRecursion(t *testing.T) {
 	tailCallOfLargeFrame := "local g local function f() return g() end function g() " + strings.Repeat("local a ", 150) + "f() end "
 	m := newProtected(Options{})
@@ -86,7 +116,7 @@ func TestRunawayRecursion(t *testing.T) {
 		"local function f() error(select(2, pcall(f)), 0) end f()",
 		"local function f() coroutine.wrap(f)() end f()",
 		"local function f() error(select(2, load(f)), 0) end f()",
-		"local s = 'loadstring(...)(...)' loadstring(s)(s)",
+		"local s = 'loadstring(...)(...)' coroutine.wrap(loadstring(s))(s)",
 	} {
 		_, failure := run(t, m, source)
 		require.NotNil(t, failure, source)
@@ -99,6 +129,8 @@ func TestRunawayRecursion(t *testing.T) {
 
 func TestRunawayAllocation(t *testing.T) {
 	m := newProtected(Options{MemoryLimit: 4 << 20})
+	runtime.GC() // Or another test's garbage would be room for this.
+	before := heapSize()
 	for _, source := range []string{
 		"local s = 'x' while true do s = s .. s end",
 		"string.rep('xx', 2^31 - 1)",
@@ -114,9 +146,9 @@ func TestRunawayAllocation(t *testing.T) {
 		"local s = string.rep('x', 1e5) load(function() return s end) error('not enough memory', 0)",
 		"local s = string.rep('x', 1e6) s:match(s)",
 	} {
-		runtime.GC() // Or the last one's garbage would be room for this.
 		_, failure := run(t, m, source)
 		assert.EqualError(t, failure, "not enough memory", source)
+		assert.Less(t, heapSize(), before+2<<20, source)
 		assertUsable(t, m)
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 // Options are what a host may choose about a machine. The zero value will do.
 type Options struct {
-	// Interrupt is called every few thousand steps of a running script, so not at all by a short
-	// one. It may take as long as it likes, but must not use the machine. If it returns an error
+	// Interrupt is called every few thousand steps of a running script, or sooner if they are
+	// slow. It may take as long as it likes, but must not use the machine. If it returns an error
 	// the script ends, whatever pcall it is in, and Call reports that error as the Cause.
 	Interrupt func() error
 	// MemoryLimit is how many bytes one Call may hold. Zero means DefaultMemoryLimit.
@@ -30,15 +30,18 @@ type Machine struct {
 	idle   []*thread
 	shared *glua.Global // What gopher-lua's stacks have in common.
 
-	options Options
-	memory  memoryMeter
-	nesting int // The weight of the calls from Go into Lua that are under way.
+	options  Options
+	memory   memoryMeter
+	ticker   ticker
+	heapSeen int // By HeapGrew.
+	nesting  int // The weight of the calls from Go into Lua that are under way.
 
 	globals         *Table
 	strings         *Table // The library, in which strings find their methods.
 	stringMetatable *Table
 	patterns        map[patternKey]*pattern.Pattern
 	random          rand48
+	seeded          *rand48 // What math.random uses instead, from math.randomseed to the end of the call.
 
 	operators operators
 	receiver  Value // Between the operators getMethod and receiver.
@@ -53,7 +56,7 @@ func New(options Options) *Machine {
 	if options.MemoryLimit == 0 {
 		options.MemoryLimit = DefaultMemoryLimit
 	}
-	m := &Machine{options: options, random: initialRandom}
+	m := &Machine{options: Options{MemoryLimit: DefaultMemoryLimit}, random: initialRandom}
 	m.makeOperators()
 	m.globals = m.baseLibrary()
 	m.strings = m.stringLibrary()
@@ -64,6 +67,7 @@ func New(options Options) *Machine {
 	m.globals.SetString("math", m.mathLibrary())
 	m.globals.SetString("coroutine", m.coroutineLibrary())
 	m.globals.SetString("os", m.NewLibrary(map[string]GoFunction{"clock": osClock}))
+	m.options = options // Only now, since part of the library is Lua, which must not be interrupted.
 	return m
 }
 
@@ -110,7 +114,9 @@ func (m *Machine) NewLibrary(functions map[string]GoFunction) *Table {
 // Call runs f and returns its first result, or Nil. It is the host's way in, and must not be used
 // from a GoFunction. It allocates nothing itself.
 func (m *Machine) Call(f *Function, args ...Value) (result Value, failure *Error) {
-	m.steps, m.memory.started = stepsPerCheck, false
+	m.steps, m.memory, m.seeded = stepsPerCheck, memoryMeter{}, nil
+	m.ticker.rewind()
+	defer m.memory.settle(m.options.MemoryLimit)
 	t := m.takeThread()
 	t.state.Push(f)
 	for _, arg := range args {
@@ -122,4 +128,11 @@ func (m *Machine) Call(f *Function, args ...Value) (result Value, failure *Error
 	result = t.state.Get(1)
 	m.release(t)
 	return result, nil
+}
+
+// Define is Call for code whose closures will outlive it. gopher-lua has a closure keep the thread
+// that made it, so that thread is not used again: a failed script would leave its values on it.
+func (m *Machine) Define(f *Function, args ...Value) (result Value, failure *Error) {
+	defer func() { m.idle = nil }()
+	return m.Call(f, args...)
 }

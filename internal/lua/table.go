@@ -77,7 +77,10 @@ func (t *Table) Freeze() {
 // Reset makes t a list of n Nils with no other key and no metatable, reusing its memory, and
 // returns the list for the caller to fill. It suits KEYS and ARGV.
 func (t *Table) Reset(n int) []Value {
-	clear(t.array)
+	const maxKept = 1024
+	if clear(t.array); cap(t.array) > maxKept {
+		t.array = nil
+	}
 	*t = Table{array: t.array[:0]}
 	t.resizeArray(n)
 	return t.array
@@ -161,6 +164,9 @@ func (t *Table) firstBorder() int {
 	}
 	return n
 }
+
+// Slots returns how many places All goes through. Those of removed keys stay until one is added.
+func (t *Table) Slots() int { return len(t.array) + len(t.entries) }
 
 // All yields the keys and values in the order of Lua's pairs.
 func (t *Table) All() iter.Seq2[Value, Value] {

@@ -23,7 +23,7 @@ func (m *Machine) newThread(limits stackLimits) *thread {
 	})
 	if m.shared == nil {
 		m.shared = s.G
-		m.shared.MainThread = s
+		m.shared.MainThread = new(glua.LState) // A real one would keep what a failed script left on it.
 		m.catchInstructions(s)
 	}
 	s.G, s.Env, s.Panic = m.shared, nil, m.instructionFailed
@@ -45,7 +45,7 @@ func (m *Machine) takeThread() *thread {
 		m.idle[last], m.idle = nil, m.idle[:last]
 		return t
 	}
-	return m.newThread(stackLimits{calls: MaxCallDepth, values: MaxStackValues, growth: MaxStackValues / 128})
+	return m.newThread(stackLimits{calls: MaxCallDepth, values: MaxStackValues, growth: MaxStackValues / 32})
 }
 
 // maxIdleThreads is how many threads are kept for reuse. Each may have grown to 8 MB.

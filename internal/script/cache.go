@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"miniredisd/internal/engine"
+	"miniredisd/internal/lua"
 )
 
 // NameLength is the length of a script's name: its SHA-1 in hexadecimal.
@@ -17,7 +18,7 @@ const NameLength = 2 * sha1.Size
 // came only through EVAL, the least recently used are dropped beyond these bounds.
 const (
 	maxEvaluated      = 500
-	maxEvaluatedBytes = 64 << 20
+	maxEvaluatedBytes = 256 << 20 // with their code, which can be 200 times the size of the source
 )
 
 // Cache holds compiled scripts. The zero value is empty, and has no interpreter yet.
@@ -34,6 +35,7 @@ type Cache struct {
 type cached struct {
 	Program
 	source string
+	size   int           // with its code
 	place  *list.Element // nil if SCRIPT LOAD has asked for it to stay
 }
 
@@ -98,7 +100,7 @@ func (k *Cache) Evaluate(c *engine.Ctx, source []byte) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	k.evaluatedBytes += len(source)
+	k.evaluatedBytes += s.size
 	for k.evaluated.Len() >= maxEvaluated || k.evaluated.Len() > 0 && k.evaluatedBytes > maxEvaluatedBytes {
 		k.drop(k.evaluated.Back().Value.(*cached))
 		c.Engine.Stats.EvictedScripts++
@@ -123,7 +125,7 @@ func (k *Cache) add(source []byte) (*cached, error) {
 	if err != nil {
 		return nil, fmt.Errorf("ERR Error compiling script (new function): %w", err)
 	}
-	s := &cached{source: string(source)}
+	s := &cached{source: string(source), size: len(source) + lua.Footprint(code)}
 	s.Program = Program{Name: digest(s.source), Flags: flags, code: code, interpreter: k.interpreter}
 	k.byName[s.Name], k.bySource[s.source] = s, s
 	k.bytes += len(source)
@@ -140,7 +142,7 @@ func (k *Cache) drop(s *cached) {
 func (k *Cache) unlist(s *cached) {
 	if s.place != nil {
 		k.evaluated.Remove(s.place)
-		k.evaluatedBytes -= len(s.source)
+		k.evaluatedBytes -= s.size
 		s.place = nil
 	}
 }

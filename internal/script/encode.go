@@ -13,8 +13,9 @@ const (
 	// maxReply bounds a reply where the client has no lower limit. A few tables that refer to
 	// each other can spell one that never ends.
 	maxReply = 1 << 30
-	// valuesPerInterrupt is how often a long reply lets the run be interrupted.
-	valuesPerInterrupt = 4096
+	// workPerInterrupt is how often a long reply lets the run be interrupted. A unit is a value,
+	// a slot of a table or a byte of text that is searched.
+	workPerInterrupt = 4096
 )
 
 func replyLimit(w *resp.Writer) int64 {
@@ -30,7 +31,7 @@ func replyLimit(w *resp.Writer) int64 {
 type encoder struct {
 	run    *run
 	w      *resp.Writer
-	values int
+	work   int
 	failed bool  // The reply has an error in it.
 	ended  error // by an interrupt
 }
@@ -58,8 +59,8 @@ func (e *encoder) goOn() bool {
 	if int64(e.w.Len()) > replyLimit(e.w) {
 		e.w.Overflow()
 	}
-	if e.values++; e.values%valuesPerInterrupt == 0 && e.ended == nil {
-		e.ended = e.run.interrupt()
+	if e.work++; e.work >= workPerInterrupt && e.ended == nil {
+		e.work, e.ended = 0, e.run.interrupt()
 	}
 	return e.ended == nil && !e.w.Overflowed()
 }
@@ -95,6 +96,7 @@ func (e *encoder) value(v lua.Value, depth int) {
 // scalar writes a table that stands for a single value, and reports whether it is one.
 func (e *encoder) scalar(t *lua.Table) bool {
 	if text, ok := t.Get(errField).(lua.String); ok {
+		e.work += len(text)
 		e.fail(strings.TrimRight(beforeZero(string(text)), "\r\n"), lua.Truth(t.Get(countedField)))
 	} else if text, ok := t.Get(okField).(lua.String); ok {
 		e.w.Status(beforeZero(string(text)))
@@ -115,18 +117,18 @@ func (e *encoder) verbatim(t *lua.Table) bool {
 	if !hasFormat || !hasText {
 		return false
 	}
-	e.w.Verbatim((beforeZero(string(format)) + "   ")[:3], string(text))
+	e.w.Verbatim((beforeZero(string(format[:min(3, len(format))])) + "   ")[:3], string(text))
 	return true
 }
 
 func (e *encoder) collection(t *lua.Table, depth int) {
 	if pairs, ok := t.Get(mapField).(*lua.Table); ok {
-		e.w.Map(countKeys(pairs))
+		e.w.Map(e.countKeys(pairs))
 		e.pairs(pairs, true, depth)
 		return
 	}
 	if members, ok := t.Get(setField).(*lua.Table); ok {
-		e.w.Set(countKeys(members))
+		e.w.Set(e.countKeys(members))
 		e.pairs(members, false, depth)
 		return
 	}
@@ -134,6 +136,7 @@ func (e *encoder) collection(t *lua.Table, depth int) {
 	for t.GetInt(n+1) != lua.Nil {
 		n++
 	}
+	e.work += n
 	e.w.Array(n)
 	for i := 1; i <= n && e.goOn(); i++ {
 		e.value(t.GetInt(i), depth)
@@ -151,7 +154,8 @@ func (e *encoder) pairs(t *lua.Table, withValues bool, depth int) {
 	}
 }
 
-func countKeys(t *lua.Table) (n int) {
+func (e *encoder) countKeys(t *lua.Table) (n int) {
+	e.work += t.Slots()
 	for range t.All() {
 		n++
 	}

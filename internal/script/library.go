@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"miniredisd/internal/engine"
+	"miniredisd/internal/lua"
 )
 
 // A Library is source, and the functions that it registered. It never changes.
@@ -112,6 +114,22 @@ func (l *Libraries) LoadStored(logger *slog.Logger) func(source []byte) error {
 			return fmt.Errorf("a library of functions: %s", strings.TrimPrefix(err.Error(), "ERR "))
 		}
 		return nil
+	}
+}
+
+// restartSwollen loads again each library whose local variables have come to hold more than a
+// limit. A library must be able to do without them, since a restart of the server empties them too.
+func (l *Libraries) restartSwollen(limit int, logger *slog.Logger) {
+	for _, library := range l.All() {
+		var functions []*lua.Function
+		for _, f := range library.Functions {
+			functions = append(functions, f.code)
+		}
+		if held := lua.Footprint(functions...); held > limit {
+			_, err := l.Load([]byte(library.Source), LoadOptions{Logger: logger, Replace: true, Stored: true})
+			logger.Warn("A library kept too much between calls, so it was loaded again", "name", library.Name, "bytes", held, "error", err)
+			defer debug.FreeOSMemory()
+		}
 	}
 }
 

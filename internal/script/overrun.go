@@ -11,6 +11,9 @@ const (
 	errStopping = engine.Error("ERR Script ended because the server is stopping.")
 )
 
+// stopGrace is how long a script with no busy-reply-threshold may keep the server from stopping.
+const stopGrace = time.Second
+
 // busy returns the reply that others get while a program of this kind is overrunning.
 func (k Kind) busy() error {
 	if k == Script {
@@ -34,6 +37,9 @@ func (r *run) interrupt() error {
 		c.TookLong()
 	}
 	threshold := int64(c.Engine.Config().BusyReplyThreshold)
+	if threshold == 0 && c.Engine.StopIsWaiting() {
+		threshold = stopGrace.Milliseconds()
+	}
 	if threshold == 0 || now.Sub(r.started).Milliseconds() < threshold || now.Sub(r.servedOthers) < time.Millisecond {
 		return nil
 	}

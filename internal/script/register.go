@@ -64,7 +64,7 @@ func (in *interpreter) load(body string, options LoadOptions) ([]*Registered, er
 	globals := m.Globals()
 	m.SetGlobals(in.loadGlobals)
 	in.loading = l
-	_, failure := m.Call(code)
+	_, failure := m.Define(code)
 	in.loading = nil
 	m.SetGlobals(globals)
 

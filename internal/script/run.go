@@ -29,7 +29,7 @@ type run struct {
 	wrote      bool // It has called a command that may write, so it must be let finish.
 	killed     bool
 
-	// The clock is first read at the first interrupt, which a short run never gets to.
+	// The clock is first read at the first interrupt, which a short run seldom gets to.
 	started, servedOthers time.Time
 }
 
@@ -53,7 +53,9 @@ func (p *Program) Run(c *engine.Ctx, keys, args [][]byte, readOnly bool) error {
 	c.EndNested()
 
 	c.Client.DB, s.running = db, nil
-	in.tidy()
+	if in.tidy(); in.kind == Function && in.machine.HeapGrew() {
+		s.libraries.restartSwollen(lua.DefaultMemoryLimit, c.Engine.Logger)
+	}
 	return nil
 }
 

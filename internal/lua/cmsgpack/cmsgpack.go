@@ -45,10 +45,8 @@ func Open(m *lua.Machine) *lua.Table {
 		"unpack_one":   d.unpackOne,
 		"unpack_limit": d.unpackLimit,
 	})
-	// Scripts can read these in Redis. They describe the library that this one stands in for.
+	// A script may ask which library this one stands in for.
 	t.SetString("_NAME", lua.String("cmsgpack"))
 	t.SetString("_VERSION", lua.String("lua-cmsgpack 0.4.0"))
-	t.SetString("_COPYRIGHT", lua.String("Copyright (C) 2012, Salvatore Sanfilippo"))
-	t.SetString("_DESCRIPTION", lua.String("MessagePack C implementation for Lua"))
 	return t
 }

@@ -15,7 +15,7 @@ type Shape struct {
 	Highest int
 }
 
-// ShapeOf looks at each key of t, and takes a step for each.
+// ShapeOf looks at each key of t, and takes a step for each slot.
 func ShapeOf(m *lua.Machine, t *lua.Table) Shape {
 	s := Shape{Indexed: true}
 	for key := range t.All() {
@@ -26,6 +26,6 @@ func ShapeOf(m *lua.Machine, t *lua.Table) Shape {
 			s.Indexed = false
 		}
 	}
-	m.Step(1 + s.Pairs)
+	m.Step(1 + t.Slots())
 	return s
 }
