@@ -97,3 +97,43 @@ func TestATransactionIsBounded(t *testing.T) {
 	p.exchange(set, "-ERR the transaction is larger than client-query-buffer-limit\r\n")
 	p.exchange("EXEC\r\nEXISTS k\r\n", "-EXECABORT Transaction discarded because of previous errors.\r\n:0\r\n")
 }
+
+func TestAConnectionsNamesAreBounded(t *testing.T) {
+	const refused = "-ERR the connection's subscriptions, watched keys and prefixes would pass client-query-buffer-limit\r\n"
+	p := dial(t, startServer(t, server.Options{}, "--client-query-buffer-limit", "1mb"))
+	first, second := strings.Repeat("a", 300*kb), strings.Repeat("b", 300*kb)
+	p.exchange(request("WATCH", first), "+OK\r\n")
+	p.exchange(request("SUBSCRIBE", second), refused)
+	p.exchange(request("CLIENT", "TRACKING", "ON", "BCAST", "PREFIX", second), refused)
+	p.exchange(request("WATCH", second)+"MULTI\r\nSET k v\r\nEXEC\r\n", refused+"+OK\r\n+QUEUED\r\n*-1\r\n")
+	p.subscribe(second)
+}
+
+func TestTheTrackingTableIsBoundedInKeysAndBytes(t *testing.T) {
+	p := dial(t, startServer(t, server.Options{}, "--tracking-table-max-keys", "10"))
+	p.exchange("CLIENT TRACKING ON\r\n", "+OK\r\n")
+	for i := range 5 {
+		p.exchange(request("EXISTS", fmt.Sprint(i, strings.Repeat("k", 400*kb))), ":0\r\n")
+	}
+	assert.Equal(t, 2, p.info("tracking_total_keys"))
+	exists := []string{"EXISTS"}
+	for i := range 5000 {
+		exists = append(exists, fmt.Sprint(i))
+	}
+	p.exchange(request(exists...), ":0\r\n")
+	assert.Equal(t, 10, p.info("tracking_total_keys"))
+}
+
+func TestMessagesComeBeforeTheLaterReplyToABlockedCommand(t *testing.T) {
+	s := startServer(t, server.Options{})
+	waiter, other := dial(t, s), dial(t, s)
+	waiter.send("HELLO 3\r\n")
+	for waiter.line() != "modules" {
+		continue
+	}
+	waiter.exchange("SUBSCRIBE c\r\n", "*0\r\n>3\r\n"+bulk("subscribe")+bulk("c")+":1\r\n")
+	waiter.send("BLPOP l 0\r\n")
+	other.awaitInfo("blocked_clients", 1)
+	other.send("MULTI\r\nPUBLISH c early\r\nLPUSH l x\r\nEXEC\r\n")
+	waiter.expect(">3\r\n" + bulk("message") + bulk("c") + bulk("early") + popped("l", "x"))
+}

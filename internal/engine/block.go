@@ -130,7 +130,7 @@ func (c *Ctx) serveWaiters() {
 
 func (c *Ctx) retry(w *waiter) {
 	// The transport may not have noticed yet, and an element sent to a client that has gone is lost.
-	if w.client.Peer.Gone() {
+	if w.client.collectMail(); w.client.closing || w.client.Peer.Gone() {
 		w.client.closing = true
 		c.Engine.release(w)
 		return
@@ -155,6 +155,7 @@ func (e *Engine) answer(w *waiter, answer Answer) bool {
 	if w.client.waiting != w {
 		return false
 	}
+	w.client.collectMail()
 	defer w.client.dropIfMuted(w.client.reply.Len())
 	if err := answer(&w.client.reply); err != nil {
 		w.client.reply.Fail(err)

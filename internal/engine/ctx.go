@@ -86,6 +86,17 @@ func (c *Ctx) Inspect(name []byte) *object.Object {
 	return &k.Object
 }
 
+// InspectQuietly is Inspect for OBJECT, which announces no miss.
+func (c *Ctx) InspectQuietly(name []byte) *object.Object {
+	o := c.Peek(c.DB(), name)
+	if o == nil {
+		c.Engine.Stats.Misses++
+	} else {
+		c.Engine.Stats.Hits++
+	}
+	return o
+}
+
 // Peek is Inspect for a key in any database that counts as neither a hit nor a miss.
 func (c *Ctx) Peek(db *keyspace.DB, name []byte) *object.Object {
 	if k := c.find(db, name); k.Exists() {

@@ -7,7 +7,8 @@ import (
 
 // Mail is output that answers no request: messages and invalidations. It collects in the client's
 // mailbox, so that it never lands in the middle of a reply. The client whose request is running
-// gets its own after that reply. Any other is woken, and its transport calls Resume.
+// gets its own after that reply. Any other is woken, and its transport calls Resume. One that is
+// blocked collects its mail before its reply is written, so that the two keep their order.
 
 // mailTo returns the writer of a client's mail, or nil if it is to get no more.
 func (c *Ctx) mailTo(client *Client) *resp.Writer {

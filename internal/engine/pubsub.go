@@ -11,6 +11,23 @@ func (c *Ctx) Subscriptions(kind pubsub.Kind) *roster.Roster[*Client] { return &
 // Subscribers returns the number of clients that have any subscription.
 func (c *Ctx) Subscribers() int { return c.Engine.subscribers }
 
+// RoomForNames returns an error unless the client can afford to subscribe to, watch or track some
+// more names. They do not count towards maxmemory, so nothing else would bound them.
+func (c *Ctx) RoomForNames(names [][]byte) error {
+	e := c.Engine
+	size := e.watches.Bytes(&c.Client.watcher) + e.tracking.Prefixes.Bytes(c.Client)
+	for kind := range pubsub.Kinds {
+		size += e.hub.Of[kind].Bytes(c.Client)
+	}
+	for _, name := range names {
+		size += roster.Cost(name)
+	}
+	if int64(size) > e.Config().ClientQueryBufferLimit {
+		return Error("ERR the connection's subscriptions, watched keys and prefixes would pass client-query-buffer-limit")
+	}
+	return nil
+}
+
 // Subscribe adds a subscription, and returns the count that its confirmation gives.
 func (c *Client) Subscribe(kind pubsub.Kind, name []byte) int {
 	c.engine.hub.Of[kind].Add(c, name)

@@ -98,7 +98,7 @@ func (c *Ctx) afterRequest() {
 	if client := c.Engine.running; client != nil {
 		client.collectMail()
 	}
-	c.followUp = c.tracksTooMuch()
+	c.followUp = false
 }
 
 // call runs a handler, and returns the error that it replied with, if any, or errBlocked.

@@ -126,17 +126,18 @@ func (c *Ctx) followUpTracking() {
 	})
 
 	// A key can be forgotten only by telling its readers that it has changed.
-	const perRequest = 1024
-	for n := 0; n < perRequest && c.tracksTooMuch(); n++ {
+	for c.tracksTooMuch() {
 		lists := t.Keys.Lists()
 		key := lists[c.Engine.Random.IntN(len(lists))].Name
 		t.Keys.Drain(key, func(client *Client) { c.sendInvalidation(client, key) })
 	}
 }
 
+// tracksTooMuch bounds the names' bytes as well as their number, as any name can be read.
 func (c *Ctx) tracksTooMuch() bool {
-	most := c.Engine.Config().TrackingTableMaxKeys
-	return most > 0 && len(c.Engine.tracking.Keys.Lists()) > most
+	const bytesPerKey, spareBytes = 256, 1 << 20
+	most, keys := c.Engine.Config().TrackingTableMaxKeys, &c.Engine.tracking.Keys
+	return most > 0 && (len(keys.Lists()) > most || (keys.NameBytes()-spareBytes)/bytesPerKey > most)
 }
 
 // beginInvalidation writes all of a message but its keys, and returns where those go. It returns

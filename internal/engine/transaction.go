@@ -103,11 +103,18 @@ func (c *Client) DiscardTransaction() {
 	}
 }
 
-// Watch makes the client's next transaction depend on a key staying as it is.
-func (c *Ctx) Watch(name []byte) {
-	c.Peek(c.DB(), name) // A key that has expired already must not count as changing later.
-	c.CloseKeys()
-	c.Engine.watches.Add(&c.Client.watcher, c.Client.DB, name)
+// Watch makes the client's next transaction depend on some keys staying as they are.
+func (c *Ctx) Watch(names [][]byte) error {
+	if err := c.RoomForNames(names); err != nil {
+		c.Engine.watches.Mark(&c.Client.watcher) // An EXEC that is on its way must not run unguarded.
+		return err
+	}
+	for _, name := range names {
+		c.Peek(c.DB(), name) // A key that has expired already must not count as changing later.
+		c.CloseKeys()
+		c.Engine.watches.Add(&c.Client.watcher, c.Client.DB, name)
+	}
+	return nil
 }
 
 // Unwatch forgets the client's watched keys.

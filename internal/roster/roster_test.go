@@ -42,20 +42,23 @@ func TestAgainstASetOfPairs(t *testing.T) {
 		}
 
 		require.Equal(t, len(model), r.Entries())
-		lists, listed := 0, 0
+		lists, listed, nameBytes := 0, 0, 0
 		for _, name := range names {
 			require.ElementsMatch(t, membersOf(name), r.On([]byte(name)))
 			lists += min(1, len(membersOf(name)))
+			nameBytes += min(1, len(membersOf(name))) * len(name)
 		}
+		require.Equal(t, nameBytes, r.NameBytes())
 		require.Len(t, r.Lists(), lists)
 		for _, m := range members {
-			want := [][]byte{}
+			want, bytes := [][]byte{}, 0
 			for _, name := range names {
 				if model[pair{m, name}] {
-					want = append(want, []byte(name))
+					want, bytes = append(want, []byte(name)), bytes+roster.Cost([]byte(name))
 				}
 			}
 			require.Equal(t, want, r.Names(m))
+			require.Equal(t, bytes, r.Bytes(m))
 			listed += min(1, len(want))
 		}
 		require.Equal(t, listed, r.Members())

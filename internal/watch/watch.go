@@ -48,6 +48,9 @@ func (t *Table) Watchers() int { return t.roster.Members() }
 // Count returns the number of keys that a watcher has.
 func (t *Table) Count(w *Watcher) int { return t.roster.Count(w) }
 
+// Bytes returns roughly the memory that a watcher's keys take.
+func (t *Table) Bytes(w *Watcher) int { return t.roster.Bytes(w) }
+
 // Add watches a key.
 func (t *Table) Add(w *Watcher, db int, key []byte) {
 	if !w.changed { // Otherwise the outcome is settled.
@@ -79,11 +82,12 @@ func (t *Table) Clear(w *Watcher) {
 }
 
 // Changed marks the watchers of a key. They need watch no longer, so later changes cost nothing.
-func (t *Table) Changed(db int, key []byte) {
-	t.roster.Drain(t.join(db, key), func(w *Watcher) {
-		t.Clear(w)
-		w.changed = true
-	})
+func (t *Table) Changed(db int, key []byte) { t.roster.Drain(t.join(db, key), t.Mark) }
+
+// Mark counts a watcher's keys as changed.
+func (t *Table) Mark(w *Watcher) {
+	t.Clear(w)
+	w.changed = true
 }
 
 // ChangedIf marks the watchers of each key of a database that passes a test, which may itself

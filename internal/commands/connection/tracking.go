@@ -55,6 +55,9 @@ func setTracking(c *engine.Ctx) error {
 	if err := checkPrefixes(prefixes, tracked.Names(c.Client)); err != nil {
 		return err
 	}
+	if err := c.RoomForNames(prefixes); err != nil {
+		return err
+	}
 	if o.Broadcast && len(prefixes) == 0 {
 		prefixes = [][]byte{{}}
 	}

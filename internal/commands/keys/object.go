@@ -21,7 +21,7 @@ func objectCommands() []engine.Command {
 			Name: name, Syntax: "key", Since: since, Summary: summary,
 			Arity: 3, Flags: spec.ReadOnly, Keys: spec.Key(2, spec.RO), Tips: "nondeterministic_output",
 			Run: func(c *engine.Ctx) error {
-				o := c.Inspect(c.Arg(2))
+				o := c.InspectQuietly(c.Arg(2))
 				if o == nil {
 					return c.Reply.Null()
 				}

@@ -53,6 +53,9 @@ func subscribe(kind pubsub.Kind) engine.Handler {
 				return err
 			}
 		}
+		if err := c.RoomForNames(c.Args(1)); err != nil {
+			return err
+		}
 		for _, name := range c.Args(1) {
 			confirm(c, name, true, c.Client.Subscribe(kind, name))
 		}

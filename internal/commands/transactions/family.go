@@ -67,8 +67,8 @@ func watch(c *engine.Ctx) error {
 	if c.Client.Has(engine.InTransaction) {
 		return engine.Error("ERR WATCH inside MULTI is not allowed")
 	}
-	for _, name := range c.Args(1) {
-		c.Watch(name)
+	if err := c.Watch(c.Args(1)); err != nil {
+		return err
 	}
 	return c.Reply.OK()
 }
