@@ -51,7 +51,7 @@ linters:
             - &not-values "!${config-path}/object/*.go"
             - &not-types "!${config-path}/{datatypes/{list,hash,set,zset,stream,bitmap,hll,bloom,geo,lcs},internal/{lua,lua/*}}/*.go"
             - &not-structures "!${config-path}/{sds,datatypes,datatypes/{listpack,intset,btree},internal/hashtable}/*.go"
-            - &not-ground "!${config-path}/internal/{arena,roster,textfile,cpu,resp,poll,config,clock,vfs,vfs/vfstest,glob,lzf,invariants,number,syntax,spec,version,process,murmur,latency,gcra,pipe}/*.go"
+            - &not-ground "!${config-path}/internal/{arena,roster,textfile,cpu,resp,poll,config,clock,vfs,vfs/vfstest,glob,lzf,invariants,number,syntax,spec,version,process,murmur,testcert,latency,gcra,pipe}/*.go"
 
         # Each layer is closed to all files but its own and those of the layers above.
         programs:

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"miniredisd/internal/poll"
 )
 
 // A source returns the next batch to send and the number of requests in it, or 0 at the end.
@@ -35,6 +37,7 @@ type generator struct {
 
 type loadConn struct {
 	socket  socket
+	tls     *poll.TLS // over the socket, or nil
 	replies counter
 	awaited int    // replies
 	unsent  []byte // the end of a batch that the socket would not take
@@ -68,13 +71,16 @@ func (g *generator) connect(port, connections int, allowMisses bool) error {
 		if err != nil {
 			return err
 		}
-		c := &loadConn{socket: s, replies: counter{allowMisses: allowMisses}}
-		g.conns, g.byFd = append(g.conns, c), putAt(g.byFd, s, c)
-		if err := g.poller.add(s); err != nil {
+		if err := g.add(&loadConn{socket: s, replies: counter{allowMisses: allowMisses}}); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (g *generator) add(c *loadConn) error {
+	g.conns, g.byFd = append(g.conns, c), putAt(g.byFd, c.socket, c)
+	return g.poller.add(c.socket)
 }
 
 // putAt stores a connection in a table indexed by socket.
@@ -175,7 +181,7 @@ func (g *generator) serve(c *loadConn, events uint32, next source) (int, error) 
 
 func (g *generator) receive(c *loadConn) (n int, err error) {
 	if !g.stamped {
-		return c.socket.receive(g.input)
+		return c.receive(g.input)
 	}
 	n, g.arrived, err = c.socket.receiveStamped(g.input)
 	return n, err
@@ -200,7 +206,7 @@ func (g *generator) sendNext(c *loadConn, next source) error {
 	}
 	c.awaited = requests
 	g.inFlight++
-	n, err := c.socket.send(data)
+	n, err := c.send(data)
 	if err != nil || n == len(data) {
 		return err
 	}
@@ -210,7 +216,7 @@ func (g *generator) sendNext(c *loadConn, next source) error {
 }
 
 func (g *generator) sendRest(c *loadConn) error {
-	n, err := c.socket.send(c.unsent)
+	n, err := c.send(c.unsent)
 	if c.unsent = c.unsent[n:]; err != nil || len(c.unsent) > 0 {
 		return err
 	}

@@ -39,6 +39,7 @@ type experiment interface {
 type dataset struct {
 	flags []string // added to each server's command line
 	setup []string // templates, each sent once for every combination of its fields
+	tls   bool     // each server has a TLS port too
 }
 
 // A harness starts the servers and runs rows against them.
@@ -109,8 +110,12 @@ func (h *harness) serversWith(ctx context.Context, data *dataset) ([]*server, er
 		return h.running, nil
 	}
 	h.stopRunning()
+	start := startServer
+	if data.tls {
+		start = startTLSServer
+	}
 	for _, r := range h.roles() {
-		s, err := startServer(ctx, r, h.paths[r], data.flags, h.cores)
+		s, err := start(ctx, r, h.paths[r], data.flags, h.cores)
 		if err != nil {
 			return nil, fmt.Errorf("%v: %w", r, err)
 		}

@@ -37,9 +37,9 @@ type fanOut struct {
 
 func (f fanOut) measure(ctx context.Context, h *harness) ([]*figure, error) {
 	load := throughput{data: f.data, requests: []string{publish}, connections: 50, pipeline: 64}
-	load.prepare = func(g *generator, port int) error {
+	load.prepare = func(g *generator, s *server) error {
 		subscribe := encode("SUBSCRIBE", channel)
-		return g.addSubscribers(port, f.subscribers, subscribe, len(encode("message", channel, strings.Repeat(filler, messageSize))))
+		return g.addSubscribers(s.port, f.subscribers, subscribe, len(encode("message", channel, strings.Repeat(filler, messageSize))))
 	}
 	return load.measure(ctx, h)
 }

@@ -20,6 +20,7 @@ import (
 type server struct {
 	role   role
 	port   int
+	tls    tlsPort
 	pid    int
 	dir    string
 	line   []string // a real server's program and arguments

@@ -9,6 +9,7 @@ func targets() []target {
 	return slices.Concat(
 		dataTargets(), persistenceTargets(), cacheTargets(), compactionTargets(), messagingTargets(), scriptTargets(),
 		backendTargets(),
+		transportTargets(),
 	)
 }
 

@@ -21,7 +21,7 @@ type throughput struct {
 	pipeline    int
 	allowMisses bool
 	// prepare, if not nil, adds to each server's load what the null server could not answer.
-	prepare func(g *generator, port int) error
+	prepare func(g *generator, s *server) error
 }
 
 func (t throughput) measure(ctx context.Context, h *harness) ([]*figure, error) {
@@ -53,7 +53,7 @@ func (t throughput) measure(ctx context.Context, h *harness) ([]*figure, error) 
 		defer g.close()
 		generators[s.role] = g
 		if t.prepare != nil {
-			if err := t.prepare(g, s.port); err != nil {
+			if err := t.prepare(g, s); err != nil {
 				return nil, s.blame(err)
 			}
 		}

@@ -3,6 +3,7 @@ package server_test
 import (
 	"bufio"
 	"context"
+	"flag"
 	"io"
 	"net"
 	"regexp"
@@ -26,6 +27,9 @@ const (
 	hung = time.Minute
 )
 
+// All the tests and transcripts can be run on several loops: go test ./server -io-threads 3
+var ioThreads = flag.String("io-threads", "1", "the setting of that name, for servers that a test gives none")
+
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // onBothTransports runs a test with the options that select each transport.
@@ -46,7 +50,7 @@ func listenOnLoopback(t *testing.T) net.Listener {
 // startServer starts a server that is checked and stopped when the test ends.
 func startServer(t *testing.T, options server.Options, flags ...string) *server.Server {
 	t.Helper()
-	options.Args = append([]string{"--dir", t.TempDir(), "--save", ""}, flags...)
+	options.Args = append([]string{"--dir", t.TempDir(), "--save", "", "--io-threads", *ioThreads}, flags...)
 	if options.Listeners == nil {
 		options.Listeners = []net.Listener{listenOnLoopback(t)}
 	}

@@ -1,10 +1,7 @@
 package server_test
 
 import (
-	"crypto/ed25519"
-	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
 	"net"
 	"os"
 	"runtime"
@@ -111,24 +108,9 @@ func TestAFailedStartClosesItsListeners(t *testing.T) {
 // listenWithTLS returns a listener with a new certificate, and a way to connect to it.
 func listenWithTLS(t *testing.T) (net.Listener, func() *peer) {
 	t.Helper()
-	public, private, err := ed25519.GenerateKey(rand.Reader)
-	require.NoError(t, err)
-	template := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
-	encoded, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
-	require.NoError(t, err)
-	certificate, err := x509.ParseCertificate(encoded)
-	require.NoError(t, err)
-	trusted := x509.NewCertPool()
-	trusted.AddCert(certificate)
-
-	listener := tls.NewListener(listenOnLoopback(t), &tls.Config{
-		Certificates: []tls.Certificate{{Certificate: [][]byte{encoded}, PrivateKey: private}},
-	})
-	return listener, func() *peer {
-		socket, err := tls.Dial("tcp", listener.Addr().String(), &tls.Config{RootCAs: trusted})
-		require.NoError(t, err)
-		return newPeer(t, socket)
-	}
+	id := newIdentity(t)
+	listener := tls.NewListener(listenOnLoopback(t), &tls.Config{Certificates: []tls.Certificate{id.Certificate}})
+	return listener, func() *peer { return dialTLS(t, listener.Addr().String(), id.ClientConfig()) }
 }
 
 func TestTLSBesidePlainTCP(t *testing.T) {

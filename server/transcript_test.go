@@ -44,7 +44,7 @@ func playTranscript(t *testing.T, script *transcript.Transcript, protocol transc
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	s, err := server.Start(t.Context(), server.Options{
-		Args:      append([]string{"--dir", t.TempDir(), "--save", ""}, script.Flags...),
+		Args:      append([]string{"--dir", t.TempDir(), "--save", "", "--io-threads", *ioThreads}, script.Flags...),
 		Listeners: []net.Listener{listener},
 		Portable:  portable,
 		Logger:    slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),

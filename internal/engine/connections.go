@@ -69,7 +69,7 @@ func (c *Client) Hold(input, output int64) {
 	if e := c.engine; e.Config().ClientMemoryLimit() > 0 {
 		e.mu.Lock()
 		defer e.unlock()
-		e.limitClientMemory(c)
+		e.limitClientMemory(c, 0)
 	}
 }
 
@@ -83,13 +83,15 @@ func (e *Engine) recount(client *Client) {
 	client.counted = size
 }
 
-// limitClientMemory follows a change to a client, between requests. It hangs up on the largest
-// clients until the rest fit.
-func (e *Engine) limitClientMemory(changed *Client) {
+// limitClientMemory follows a change to a client, which may have run some of its input. It hangs up
+// on the largest clients until the rest fit.
+func (e *Engine) limitClientMemory(changed *Client, ran int) {
 	m := &e.clientMemory
 	if m.limit == 0 {
 		return
 	}
+	input := &changed.Usage.Input
+	input.Store(max(0, input.Load()-int64(ran))) // Or a request that was queued would count twice.
 	e.recount(changed)
 	for client := range m.mailed {
 		if e.recount(client); client.mail == nil || client.killed {

@@ -59,7 +59,7 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) (outcome Outcome) 
 	client.last = cmp.Or(done.command, client.last)
 	e.stopTiming()
 	c.letGo()
-	e.limitClientMemory(client)
+	e.limitClientMemory(client, done.inputEnd)
 	outcome = client.outcome(done.inputEnd)
 	outcome.PutOff = putOff
 	return outcome
