@@ -36,5 +36,5 @@ func (e *Engine) logStatus(now time.Time) {
 		keys += db.Len()
 	}
 	e.Logger.LogAttrs(context.Background(), config.LogDebug.Level(), "Status", slog.Int("clients", len(e.clients)),
-		slog.Int("keys", keys), slog.Int64("bytes", int64(e.Keyspace.Arena().Used())), slog.Int64("commands", e.Stats.Commands))
+		slog.Int("keys", keys), slog.Int64("bytes", e.Keyspace.Arena().Used()), slog.Int64("commands", e.Stats.Commands))
 }
