@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -96,4 +97,52 @@ func TestTheAOFWinsAgainOnceAnotherServerHasAddedToIt(t *testing.T) {
 	path := filepath.Join(dir, "appendonlydir", "appendonly.aof.1.incr.aof")
 	files.Put(path, append(files.Files()[path], request("INCRBY", "n", "10")...))
 	requireCount(t, files, dir, "11")
+}
+
+// keptAOFs returns the names of the folders that AOFs have been set aside in.
+func keptAOFs(files *vfstest.FS) (names []string) {
+	for path := range files.Files() {
+		if name := filepath.Base(filepath.Dir(path)); strings.Contains(name, ".kept-") && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func TestAnAOFThatWasIgnoredSurvivesItsReplacementAndAnyCrashInIt(t *testing.T) {
+	dir := t.TempDir()
+	start := session(t, vfstest.New(), dir, "yes", "CONFIG SET appendfsync always", "INCR n", "BGREWRITEAOF", "INCR n")
+	count := func(files *vfstest.FS, flags ...string) string {
+		s, p := mustStartLogging(t, files.AfterKill(), dir, flags...)
+		defer stopServer(t, s)
+		return p.ask("INCRBY n 0")
+	}
+	for step, crashed := 1, true; crashed; step++ {
+		files := start.AfterKill()
+		s, p := mustStartLogging(t, files, dir, "--appendonly", "no")
+		files.CrashAt(step)
+		p.exchange("MULTI\r\nCONFIG SET appendonly yes\r\n", "+OK\r\n+QUEUED\r\n")
+		p.ask("EXEC")
+		crashed = files.Crashed()
+		require.NoError(t, s.StopWithoutSaving(t.Context()))
+
+		after := files.AfterPowerCut(uint64(step))
+		if replaced := count(after) != ":2"; replaced || !crashed {
+			require.True(t, replaced)
+			require.Len(t, keptAOFs(after), 1, "step %d", step)
+			require.Equal(t, ":2", count(after, "--appenddirname", keptAOFs(after)[0]), "step %d", step)
+		}
+	}
+}
+
+func TestOnlyAnAOFThatWasNotLoadedIsKept(t *testing.T) {
+	const on, off = "CONFIG SET appendonly yes", "CONFIG SET appendonly no"
+	dir := t.TempDir()
+	files := session(t, vfstest.New(), dir, "no", on, "INCR n", off, on, "SAVE", "INCR n", "DEBUG RELOAD NOSAVE", "SAVE")
+	files = session(t, files, dir, "no", "BGREWRITEAOF", on, "INCR n")
+	require.Empty(t, keptAOFs(files))
+	require.Len(t, keptAOFs(session(t, files.AfterKill(), dir, "no", "BGREWRITEAOF", on)), 1)
+
+	files.Put(filepath.Join(dir, "appendonlydir", "appendonly.aof.manifest"), []byte("damaged"))
+	require.Len(t, keptAOFs(session(t, files, dir, "no", on)), 1)
 }

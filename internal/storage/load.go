@@ -63,7 +63,7 @@ func (s *Storage) openDump(ctx context.Context, e *engine.Engine) error {
 	e.Locked(func(c *engine.Ctx) {
 		s.install(c, job, summary)
 		if s.inherit(e.Config()); s.lineage.relation == apart && s.lineage.fingerprint != "" {
-			e.Logger.Warn("Ignoring the AOF in this folder. To load it, start with --appendonly yes; CONFIG SET would replace it",
+			e.Logger.Warn("Ignoring the AOF in this folder. To load it, start with --appendonly yes; CONFIG SET would set it aside",
 				"dir", e.Config().Dir)
 		}
 	})

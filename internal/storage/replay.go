@@ -113,8 +113,12 @@ func (s *Storage) ReloadLog(c *engine.Ctx) error {
 func (s *Storage) restartLog(c *engine.Ctx) error {
 	s.rewrites.scheduled = s.rewrites.scheduled || s.rewrites.prepared != nil
 	s.dropPreparation()
+	logged := s.appending.whole
 	s.closeLog(c)
-	if s.inherit(c.Engine.Config()); !s.appending.wanted {
+	if !logged { // Otherwise the AOF holds just the data that the client has asked to be rid of.
+		s.inherit(c.Engine.Config())
+	}
+	if !s.appending.wanted {
 		return nil
 	}
 	return s.rewriteNow(c)

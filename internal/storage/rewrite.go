@@ -122,6 +122,11 @@ func (s *Storage) startRewrite(c *engine.Ctx) error {
 		s.rewriteEnded(c, p.err)
 		return p.err
 	}
+	if logger := c.Engine.Logger; !s.appending.whole && s.lineage.relation != ahead {
+		p.rewrite.KeepOld(func(dir string) {
+			logger.Warn("Replacing an AOF that was not loaded. Keeping a copy of it", "copy", dir)
+		})
+	}
 	if s.appending.building() {
 		s.startJournal(c)
 	}

@@ -29,6 +29,9 @@ type Rewrite struct {
 	size     int64
 	next     *segment
 	switched bool
+
+	retries bool             // The folder's first base was begun before, and not finished.
+	kept    func(dir string) // See KeepOld.
 }
 
 // A Format is what a base is made of, spelled as its name ends.
@@ -43,6 +46,7 @@ const (
 // NewRewrite begins a rewrite. The one before must have ended, with Commit or Abort.
 func (l *Log) NewRewrite(format Format) (_ *Rewrite, err error) {
 	f, r := l.folder, &Rewrite{log: l}
+	r.retries = f.exists(f.path(f.name + unfinishedSuffix))
 	if f.removeDrafts(); !f.exists(f.manifestPath()) {
 		f.manifest = nil // Someone has removed the AOF, and the rewrite will bring it back.
 	}
@@ -98,6 +102,12 @@ func (r *Rewrite) Commit() error {
 	}
 	f := r.log.folder
 	old, _ := f.readManifest() // If there is one, it may list files of any name.
+	if r.kept != nil {
+		if err := r.keep(old); err != nil {
+			r.Abort()
+			return fmt.Errorf("cannot keep a copy of the old AOF: %w", err)
+		}
+	}
 	err := r.draft.Commit()
 	if err == nil {
 		err = f.writeManifest(manifest{r.base, r.next.entry})
