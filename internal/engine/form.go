@@ -21,6 +21,9 @@ func (c *Ctx) Logging() bool { return c.journal != nil }
 // Log begins a form with a command's name, and ends the one before. Logging must be true.
 func (c *Ctx) Log(command string) *Forms { return c.forms.begin(command) }
 
+// maxText is the most room for text that Forms keep between uses, or add ahead of need.
+const maxText = 1 << 20
+
 // Forms are commands that are being put together. Each method adds to the last of them.
 type Forms struct {
 	args   [][]byte // of all the commands, end to end
@@ -49,7 +52,6 @@ func (f *Forms) at(i int) [][]byte {
 }
 
 func (f *Forms) clear() {
-	const maxText = 1 << 20
 	if len(f.args) == 0 {
 		return
 	}
@@ -67,7 +69,12 @@ func (f *Forms) Args(args ...[]byte) *Forms {
 }
 
 // Copy adds an argument that may not last.
-func (f *Forms) Copy(arg []byte) *Forms { return f.extend(append(f.text, arg...)) }
+func (f *Forms) Copy(arg []byte) *Forms {
+	if len(arg) > cap(f.text)-len(f.text) { // Append would copy the earlier ones too, and each copy would stay.
+		f.text = make([]byte, 0, max(len(arg), min(2*cap(f.text), maxText)))
+	}
+	return f.extend(append(f.text, arg...))
+}
 
 // Word adds a keyword.
 func (f *Forms) Word(word string) *Forms { return f.extend(append(f.text, word...)) }
