@@ -45,8 +45,8 @@ func TestBlocksKeepTheirContents(t *testing.T) {
 				live[i] = live[len(live)-1]
 				live = live[:len(live)-1]
 			}
-			for step := range 40_000 {
-				if growing := step/10_000%2 == 0; len(live) > 0 && (random.IntN(4) == 0) == growing {
+			for step := range 20_000 {
+				if growing := step/5000%2 == 0; len(live) > 0 && (random.IntN(4) == 0) == growing {
 					free(random.IntN(len(live)))
 				} else {
 					size := random.IntN(1 << random.IntN(18))

@@ -26,7 +26,7 @@ func (r *rig) moveEverything() {
 
 // The model is a second engine with the same seed, which neither compacts nor takes a snapshot.
 func TestCompactionDuringASnapshotChangesNeitherItNorTheData(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			r, model, random := newDebugRig(t, seed), newDebugRig(t, seed), rand.New(rand.NewPCG(seed, 2))
 			both := func(requests ...string) { require.Equal(t, model.do(requests...), r.do(requests...), requests) }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"miniredisd/internal/config"
 	"miniredisd/internal/engine"
 	"miniredisd/persist/rdb"
 )
@@ -54,16 +53,13 @@ func (r *rig) strings() cache {
 }
 
 func TestEvictionAndCompactionDuringASnapshotAgreeWithAModel(t *testing.T) {
-	for seed, policy := range config.Policies() {
-		// X from LRU only in how they rank a sample.
-		if order := policy.Order(); policy == config.NoEviction || order == config.ByChange || order == config.AtRandom {
-			continue
-		}
-		t.Run(string(policy), func(t *testing.T) {
+	// The other policies differ from these only in how they rank a sample.
+	for seed, policy := range []string{"allkeys-lru", "volatile-ttl", "volatile-fifo"} {
+		t.Run(policy, func(t *testing.T) {
 			r, random, model := newRig(t, uint64(seed)), rand.New(rand.NewPCG(uint64(seed), 3)), cache{}
 			r.Observe(model)
 			journal := r.startTape()
-			r.do("CONFIG SET maxmemory-policy "+string(policy), "SET large "+strings.Repeat("x", 200_000)+" EX 9")
+			r.do("CONFIG SET maxmemory-policy "+policy, "SET large "+strings.Repeat("x", 200_000)+" EX 9")
 			model["large"] = strings.Repeat("x", 200_000)
 			for i := range 4000 {
 				name := "k" + strconv.Itoa(i)

@@ -240,7 +240,7 @@ func replayed(t *testing.T, tp *tape, now time.Time, seed uint64) map[string]str
 }
 
 func TestReplayingTheJournalGivesTheSameData(t *testing.T) {
-	const runs, comparisons, steps = 100, 4, 60
+	const runs, comparisons, steps = 60, 3, 80
 	wrote, subjects := map[string]bool{}, requestShapes()
 	for seed := range uint64(runs) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

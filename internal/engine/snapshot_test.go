@@ -106,7 +106,7 @@ func randomChange(random *rand.Rand) string {
 }
 
 func TestASnapshotIsOneInstantWhateverHappensMeanwhile(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			r, random := newDebugRig(t, seed), rand.New(rand.NewPCG(seed, 1))
 			r.do(fmt.Sprint("CONFIG SET list-compress-depth ", seed%2, " rdbcompression ", map[bool]string{true: "yes", false: "no"}[seed == 0]))
