@@ -40,13 +40,11 @@ func cacheRows() []row {
 
 func peakRows() (rows []row) {
 	for _, policy := range config.Policies() {
-		if policy != config.NoEviction { // Once it is full, no size shifts.
-			// Under LRU and LFU, Redis answers some of these writes with OOM.
-			rows = append(rows, row{
-				fmt.Sprintf("Peak at a maxmemory of %d MB, %s", peakLimit, policy),
-				peak{policy: policy, withPeers: policy == "allkeys-random"},
-			})
-		}
+		// Under LRU and LFU, Redis answers some of these writes with OOM, although it has keys to evict.
+		rows = append(rows, row{
+			fmt.Sprintf("Peak at a maxmemory of %d MB, %s", peakLimit, policy),
+			peak{policy: policy, withPeers: policy == "allkeys-random"},
+		})
 	}
 	return rows
 }
@@ -74,14 +72,25 @@ type peak struct {
 	withPeers bool
 }
 
-func (p peak) measure(ctx context.Context, h *harness) ([]*figure, error) {
-	setup := []string{"SET {20}{100000} <30> EX 3600"}
+func (p peak) requests() (setup []string) {
+	if p.policy == config.NoEviction { // The client makes the room, and leaves one in twenty of each size.
+		for i, size := range []int{30, 300, 3000, 30_000} {
+			n := peakLimit << 20 * 3 / 4 / (size + 50) / 20
+			setup = append(setup, fmt.Sprintf("SET %d:{20}{%d} <%d>", i, n, size), fmt.Sprintf("DEL %d:{19}{%d}", i, n))
+		}
+		return setup
+	}
+	setup = []string{"SET {20}{100000} <30> EX 3600"}
 	for i, size := range []int{300, 3000, 30_000} {
 		for half := range 2 {
 			setup = append(setup, "TOUCH 00000000{100000}",
 				fmt.Sprintf("SET %d%d:{%d} <%d> EX %d", i, half, peakLimit<<20*2/3/size, size, 3601+i))
 		}
 	}
+	return setup
+}
+
+func (p peak) measure(ctx context.Context, h *harness) ([]*figure, error) {
 	most := &figure{unit: "MB"}
 	return []*figure{most}, h.eachAlone(ctx, func(s *server) error {
 		if s.role != miniredisd && !p.withPeers {
@@ -90,7 +99,7 @@ func (p peak) measure(ctx context.Context, h *harness) ([]*figure, error) {
 		if err := s.limitMemory(peakLimit, p.policy); err != nil {
 			return err
 		}
-		if err := fill(s, setup); err != nil {
+		if err := fill(s, p.requests()); err != nil {
 			return err
 		}
 		bytes, err := procSize(strconv.Itoa(s.pid), "status", "VmHWM")
