@@ -15,8 +15,8 @@ const ErrOutOfMemory = Error("OOM command not allowed when used memory > 'maxmem
 
 // Room is made before each request, for whatever the one before it added. That is usually a key or
 // two. When it is more than a request should wait for, as after maxmemory is lowered, the rest
-// becomes a backlog for the background. Meanwhile each write still makes room for itself, so
-// however fast clients write, the backlog only shrinks.
+// becomes a backlog for the background. Meanwhile a write first makes room for what those before it
+// added, in as many turns as that takes. So the backlog only shrinks, and reads never wait for it.
 type evicting struct {
 	settings config.Eviction
 	limit    int64
@@ -24,10 +24,12 @@ type evicting struct {
 	meter    object.Meter
 	created  uint64 // keys, under a FIFO policy
 
-	seen    int64 // the arena's size when makeRoom last looked
-	written int64 // its growth since the meter last ticked
+	seen      int64 // the arena's size when makeRoom last looked
+	written   int64 // its growth since the meter last ticked
+	ampleUpTo int64 // the size beyond which makeRoom must look again
 
 	backlog   bool
+	ceiling   int64 // during a backlog, the least that the data has been
 	over      bool  // there is a backlog, or nothing left to evict
 	overSince int64 // in expiry time
 }
@@ -60,6 +62,7 @@ func (e *Engine) configureEviction(before *config.Config) {
 		return
 	}
 	v.settings, v.limit, v.backlog = settings, min(settings.MaxMemory, mostLimit), false
+	v.seen, v.ampleUpTo = e.Keyspace.Arena().Used(), -1
 	if v.limit < leastLimit {
 		v.limit = -1
 	}
@@ -80,31 +83,59 @@ func (e *Engine) configureEviction(before *config.Config) {
 // limitsMemory reports whether makeRoom has anything to do.
 func (e *Engine) limitsMemory() bool { return e.evicting.settings.MaxMemory != 0 }
 
+// hasAmpleRoom reports whether makeRoom can be left out, for now.
+func (e *Engine) hasAmpleRoom() bool {
+	a := e.Keyspace.Arena()
+	return a.Used() <= e.evicting.ampleUpTo && a.Resident() <= e.evicting.limit
+}
+
 // makeRoom runs before each request, never inside a script or transaction. It reports whether the
 // data is within the limit, or on its way there.
 func (c *Ctx) makeRoom() (fits bool) {
-	v, used := &c.Engine.evicting, c.Engine.Keyspace.Arena().Used()
+	v, a := &c.Engine.evicting, c.Engine.Keyspace.Arena()
+	used := a.Used()
 	if used == v.seen && used <= v.limit && !v.over {
 		return true
 	}
-	grown := max(used-v.seen, 0)
-	if v.written += grown; v.written > max(v.limit/ticksPerTurnover, leastLimit) && v.meter.Times() {
+	tickAfter := max(v.limit/ticksPerTurnover, leastLimit)
+	if v.written += max(used-v.seen, 0); v.written > tickAfter {
 		v.written = 0
-		if v.settings.MaxMemoryPolicy != config.NoEviction {
+		if v.meter.Times() && v.settings.MaxMemoryPolicy != config.NoEviction {
 			v.meter.Tick()
 		}
 	}
 
 	fits = true
 	if v.backlog {
-		fits = c.shrinkTo(max(c.counted()-grown, v.limit), forever)
+		v.ceiling = min(v.ceiling, max(c.counted(), v.limit))
 	} else if used > v.limit || v.over {
 		fits = c.shrinkTo(v.limit, patience(v.settings.EvictionTenacity))
 	}
-	// Pages that are partly empty get a quarter on top, which leaves a little for Go's heap.
-	c.keepResidentUnder(max(v.limit, used)/4*5 + 4<<20)
-	v.seen = c.Engine.Keyspace.Arena().Used()
+	// Pages that are partly empty get a fifth on top. The rest of the promised 1.3 times and 20 MB is
+	// for the program itself, Go's heap and a snapshot.
+	c.keepResidentUnder(max(v.limit, a.Used())/5*6 + 2<<20)
+	if v.seen, v.ampleUpTo = a.Used(), -1; !v.over && !c.Engine.background.compaction.round.paced {
+		v.ampleUpTo = min(v.seen+tickAfter-v.written, v.limit)
+	}
 	return fits
+}
+
+// awaitsRoom reports whether a request that may write must be put off, because memory is being
+// freed more slowly than writes take it. If so, it has taken that a step further.
+func (c *Ctx) awaitsRoom() (waits bool) {
+	v, s := &c.Engine.evicting, c.Snapshot()
+	if v.backlog && c.counted() > v.ceiling {
+		c.shrinkTo(v.ceiling, patience(v.settings.EvictionTenacity))
+		if v.seen = c.Engine.Keyspace.Arena().Used(); c.counted() > v.ceiling {
+			return true
+		}
+	}
+	// Evicting a key that a snapshot is owed frees nothing until the disk has taken it.
+	if s != nil && s.Burden() > max(v.limit-c.counted(), 0)+v.limit/32+2<<20 {
+		s.Lighten()
+		return true
+	}
+	return false
 }
 
 // patience returns how long a request may wait for eviction. The scale is Redis's.
@@ -127,9 +158,7 @@ func (e *Engine) evict() (more bool) {
 		return false
 	}
 	c.ReadClock()
-	before := e.Keyspace.Arena().Used()
 	c.shrinkTo(v.limit, 0)
-	v.seen -= before - e.Keyspace.Arena().Used() // The next request must still see what the last one added.
 	return v.backlog
 }
 
@@ -167,7 +196,10 @@ func (c *Ctx) shrinkTo(target int64, patience time.Duration) (possible bool) {
 		c.Engine.noteEvent(latency.Eviction, time.Since(start))
 	}
 	v := &c.Engine.evicting
-	c.Engine.setOver(c.counted() > v.limit, c.Now.Expiry)
+	counted := c.counted()
+	if c.Engine.setOver(counted > v.limit, c.Now.Expiry); !v.backlog {
+		v.ceiling = counted
+	}
 	v.backlog = v.over && possible
 	return possible
 }

@@ -132,6 +132,44 @@ func TestAVolatilePolicyFindsTheFewKeysWithADeadline(t *testing.T) {
 	require.Equal(t, []string{outOfMemory}, r.do("SET a b"))
 }
 
+// putsOff gives a request one turn, and reports whether it has yet to run.
+func (r *rig) putsOff(request string) bool {
+	require.True(r.t, r.batch.Parse(r.client, pipeline(request)))
+	return r.Run(r.client, &r.batch, nil).PutOff
+}
+
+// A slowDisk takes nothing until its channel is closed.
+type slowDisk struct {
+	capture
+	ready chan struct{}
+}
+
+func (d *slowDisk) Write(p []byte) (int, error) {
+	<-d.ready
+	return len(p), nil
+}
+
+func TestWritesWaitForTheDiskRatherThanPileEvictedValuesUp(t *testing.T) {
+	const limit = 8 << 20
+	for _, size := range []int{20_000, 200_000} {
+		r, disk := newDebugRig(t, 1), &slowDisk{ready: make(chan struct{})}
+		r.do("CONFIG SET maxmemory-policy allkeys-fifo rdbcompression no", fmt.Sprint("DEBUG POPULATE ", limit/size, " old ", size))
+		r.limitTo(limit)
+		r.Locked(func(c *engine.Ctx) { c.StartSnapshot(disk, func(*engine.Ctx, error) {}) })
+		written := 0
+		for ; written < limit && !r.putsOff(fmt.Sprint("SETRANGE new:", written, " ", size, " x")); written += size {
+			continue
+		}
+		require.InDelta(t, limit/4, written, limit/8)
+		require.False(t, r.putsOff("STRLEN new:0"))
+
+		close(disk.ready)
+		r.each(limit/size, "SETRANGE newer:%d "+strconv.Itoa(size)+" x")
+		require.Less(t, r.used(), int64(limit+limit/2))
+		r.Locked(func(c *engine.Ctx) { require.NoError(t, c.FinishSnapshot()) })
+	}
+}
+
 func TestALoweredLimitIsMetInTheBackgroundWhileWritesGoOn(t *testing.T) {
 	r := newDebugRig(t, 1)
 	r.do("DEBUG POPULATE 5000", "CONFIG SET maxmemory-policy allkeys-lru maxmemory-eviction-tenacity 0 maxmemory 20000", "PING")
@@ -139,13 +177,23 @@ func TestALoweredLimitIsMetInTheBackgroundWhileWritesGoOn(t *testing.T) {
 
 	before := r.used()
 	r.each(10, "SET large:%d "+strings.Repeat("x", 5000))
-	r.do("PING")
+	r.do("DEL none")
 	require.InDelta(t, before-5000, r.used(), 5000, "each write makes room for itself, and no more")
+
+	before = r.used()
+	r.do("SET huge " + strings.Repeat("x", 8000))
+	evicted := r.Stats.EvictedKeys
+	r.do("GET key:1")
+	require.Equal(t, evicted, r.Stats.EvictedKeys, "a read does not pay")
+	require.True(t, r.putsOff("EVAL return(1) 0"))
+	require.InDelta(t, evicted+16, r.Stats.EvictedKeys, 15, "others get a turn")
+	r.do("DEL none")
+	require.LessOrEqual(t, r.used(), before)
 
 	for r.Maintain() == 0 {
 		continue
 	}
-	require.InDelta(t, 17_000, r.used(), 3000)
+	require.InDelta(t, 15_000, r.used(), 5000)
 }
 
 func TestWhatIsWaitingToBeFreedCausesNoEvictions(t *testing.T) {

@@ -14,6 +14,7 @@ const ErrLoading = Error("LOADING Redis is loading the dataset in memory")
 // for the server's state and one for the client's.
 type gate struct {
 	watched bool
+	limited bool // it is watched only for maxmemory's sake
 	loading bool
 	refusal error // the reply to writes, if they cannot be kept
 	full    bool  // the data was over its limit as the last request was admitted
@@ -45,8 +46,14 @@ func (c *Ctx) OutOfMemory() bool { return c.Engine.gate.full }
 func (e *Engine) updateGate() {
 	g := &e.gate
 	g.full = g.full && e.limitsMemory()
-	g.watched = g.loading || g.refusal != nil || e.snapshot.running != nil || e.limitsMemory() || e.busy.reply != nil || e.paused() ||
+	g.watched = g.loading || g.refusal != nil || e.snapshot.running != nil || e.busy.reply != nil || e.paused() ||
 		e.hook != nil || e.Test != nil
+	g.limited = !g.watched && e.limitsMemory()
+	g.watched = g.watched || g.limited
+}
+
+func (e *Engine) mayEvict() bool {
+	return e.limitsMemory() && !e.gate.loading && e.busy.reply == nil && !e.paused()
 }
 
 // executeInState is execute for a client that is in some special state.
@@ -87,7 +94,7 @@ func (c *Ctx) judge(command *Command) (putOff bool) {
 		c.reject(command, err)
 		return false
 	}
-	if c.holdBack(flags) {
+	if c.holdBack(flags) || flags&(spec.Write|spec.DenyOOM|spec.MayReplicate) != 0 && c.Engine.mayEvict() && c.awaitsRoom() {
 		return true
 	}
 	if client.Has(InTransaction) && !command.Unqueued {
@@ -120,7 +127,7 @@ func (c *Ctx) admit(command *Command, flags spec.Flags) error {
 			return err
 		}
 	}
-	if e.limitsMemory() && !g.loading && e.busy.reply == nil && !e.paused() {
+	if e.mayEvict() {
 		if g.full = !c.makeRoom(); c.followUp && !client.Has(Muted|MutedOnce) {
 			c.afterRequest() // What eviction invalidated must be heard before this reply.
 		}

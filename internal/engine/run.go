@@ -71,7 +71,7 @@ func (c *Ctx) execute(command *Command) (putOff bool) {
 	switch {
 	case c.Client.states != 0:
 		putOff = c.executeInState(command)
-	case c.Engine.gate.watched || command == nil:
+	case c.Engine.gate.watched && (!c.Engine.gate.limited || !c.Engine.hasAmpleRoom()) || command == nil:
 		putOff = c.executeGated(command)
 	default:
 		_ = c.call(command) // The client has the error.

@@ -24,6 +24,9 @@ type largeValues struct {
 	// These may still list entries that have since been written.
 	later, hurried []arena.Ref
 
+	deleted      map[arena.Ref]int // the sizes of those whose keys have gone
+	deletedBytes int
+
 	current *largeValue
 }
 
@@ -43,7 +46,7 @@ func (l *largeValues) add(db *keyspace.DB, ref arena.Ref) {
 		return
 	}
 	if l.waiting == nil {
-		l.waiting, l.perDB = map[arena.Ref]*keyspace.DB{}, map[*keyspace.DB]int{}
+		l.waiting, l.perDB, l.deleted = map[arena.Ref]*keyspace.DB{}, map[*keyspace.DB]int{}, map[arena.Ref]int{}
 	}
 	l.waiting[ref] = db
 	l.perDB[db]++
@@ -73,7 +76,11 @@ func (s *Snapshot) Hurry(db *keyspace.DB, o *object.Object) {
 
 // Adopt takes charge of a large entry that is owed and about to be deleted, as the walk will not
 // find it any more.
-func (s *Snapshot) Adopt(db *keyspace.DB, o *object.Object) { s.large.add(db, o.Ref()) }
+func (s *Snapshot) Adopt(db *keyspace.DB, o *object.Object) {
+	l, size := &s.large, o.Footprint()
+	l.add(db, o.Ref())
+	l.deleted[o.Ref()], l.deletedBytes = size, l.deletedBytes+size
+}
 
 // stepLarge writes one chunk of a large value.
 func (s *Snapshot) stepLarge() {
@@ -89,6 +96,8 @@ func (s *Snapshot) stepLarge() {
 	}
 	if _, more := l.current.next(); !more {
 		l.perDB[l.current.db]--
+		l.deletedBytes -= l.deleted[l.current.entry.Ref()]
+		delete(l.deleted, l.current.entry.Ref())
 		s.done++
 		l.current.db.Settle(&l.current.entry)
 		l.current = nil

@@ -42,7 +42,7 @@ func startWriter(to Destination, commands bool) *writer {
 		} else {
 			to.Abort()
 		}
-		w.update(func() { w.over, w.err = true, err })
+		w.update(func() { w.over, w.err, w.chunks, w.backlog = true, err, nil, 0 })
 	}()
 	return w
 }
@@ -126,11 +126,13 @@ func (w *writer) update(change func()) {
 	w.changed.Broadcast()
 }
 
-func (w *writer) isBehind() bool {
+func (w *writer) unwritten() int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.backlog > maxBacklog
+	return w.backlog
 }
+
+func (w *writer) isBehind() bool { return w.unwritten() > maxBacklog }
 
 func (w *writer) result() (over bool, err error) {
 	w.mu.Lock()
