@@ -38,8 +38,8 @@ func TestMiniredisHasEveryMethodOfAlicebobs(t *testing.T) {
 	}
 }
 
-// call calls a method by name, and spells out what it returns.
-func call(server any, method string, args ...any) string {
+// invoke calls a method by name, and spells out what it returns.
+func invoke(server any, method string, args ...any) string {
 	var in []reflect.Value
 	for _, arg := range args {
 		in = append(in, reflect.ValueOf(arg))
@@ -79,10 +79,10 @@ func TestMiniredisAccessorsAgreeWithAlicebobs(t *testing.T) {
 	for _, fixture := range fixtures {
 		for _, c := range calls {
 			story := func(server any) []string {
-				if call(server, fixture[0].(string), fixture[1:]...); fixture[0] != "Del" {
-					call(server, "SetTTL", "k", time.Hour)
+				if invoke(server, fixture[0].(string), fixture[1:]...); fixture[0] != "Del" {
+					invoke(server, "SetTTL", "k", time.Hour)
 				}
-				return []string{call(server, c[0].(string), c[1:]...), call(server, "Dump"), call(server, "TTL", "k")}
+				return []string{invoke(server, c[0].(string), c[1:]...), invoke(server, "Dump"), invoke(server, "TTL", "k")}
 			}
 			assert.Equal(t, story(theirs.NewMiniRedis()), story(ours.NewMiniRedis()), "%v after %v", c, fixture)
 		}
@@ -90,8 +90,8 @@ func TestMiniredisAccessorsAgreeWithAlicebobs(t *testing.T) {
 
 	count := func(server any) []string {
 		return []string{
-			call(server, "PfAdd", "a", "x", "y"), call(server, "PfAdd", "a", "x"), call(server, "PfAdd", "b", "z"),
-			call(server, "PfMerge", "c", "a", "b"), call(server, "PfCount", "c"), call(server, "Type", "c"),
+			invoke(server, "PfAdd", "a", "x", "y"), invoke(server, "PfAdd", "a", "x"), invoke(server, "PfAdd", "b", "z"),
+			invoke(server, "PfMerge", "c", "a", "b"), invoke(server, "PfCount", "c"), invoke(server, "Type", "c"),
 		}
 	}
 	assert.Equal(t, count(theirs.NewMiniRedis()), count(ours.NewMiniRedis()))

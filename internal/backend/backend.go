@@ -16,6 +16,7 @@ import (
 	"crypto/tls"
 	"log/slog"
 	"net"
+	"os"
 	"sync"
 	"sync/atomic"
 
@@ -64,9 +65,10 @@ type run struct {
 func New(commands *engine.Table, freeze *sync.Mutex) *Backend {
 	b := &Backend{Clock: clock.NewAdjustable()}
 	b.Clock.StopExpiry(true)
+	crashLog := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})) // Nothing else is an error.
 	b.hook = hook{backend: b, freeze: freeze}
 	b.Engine = engine.New(engine.Options{
-		Config: settings(), Commands: commands, Host: host{b}, Hook: &b.hook, Logger: slog.New(slog.DiscardHandler),
+		Config: settings(), Commands: commands, Host: host{b}, Hook: &b.hook, Logger: crashLog,
 		Clock: b.Clock, Arena: arena.NewOnHeap(), Seed: new(uint64),
 	})
 	b.direct = b.Engine.NewDirect(func() {})
@@ -86,6 +88,9 @@ func (h host) Shutdown() {
 func (b *Backend) Listen(address string, secure *tls.Config) (*net.TCPAddr, error) {
 	b.lifecycle.Lock()
 	defer b.lifecycle.Unlock()
+	if err := b.Engine.Crashed(); err != nil {
+		return nil, err
+	}
 	r := b.running()
 	// Keep-alive and multipath cost system calls for each connection, and do nothing for a test.
 	dialect := net.ListenConfig{KeepAlive: -1}

@@ -27,9 +27,10 @@ const (
 )
 
 func (j *janitor) start(e *engine.Engine) {
+	j.engine = e
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.engine, j.timer = e, time.AfterFunc(beat, j.work)
+	j.timer = time.AfterFunc(beat, j.work)
 }
 
 func (j *janitor) work() {
