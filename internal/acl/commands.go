@@ -32,17 +32,18 @@ func (s *commandSet) apply(catalog Catalog, rule string) error {
 		*s = newCommandSet(catalog, allow)
 		return nil
 	case isCategory:
-		members := Category(category)
-		if members == 0 {
+		members, prefix := Category(category), modulePrefix(category)
+		if members == 0 && prefix == "" {
 			return errUnknownName
 		}
 		for _, command := range catalog {
-			if command.Categories&members != 0 {
+			if command.Categories&members != 0 || prefix != "" && strings.HasPrefix(command.Name, prefix) {
 				s.set(command, allow)
 			}
 		}
 	case catalog[name] != nil:
 		s.set(catalog[name], allow)
+	case Absent(name):
 	case allow:
 		if err := s.allowFirstArg(catalog, name); err != nil {
 			return err

@@ -25,6 +25,7 @@ func (s *selector) apply(catalog Catalog, rule string) error {
 		s.channels = patterns{all: folded != "resetchannels"}
 	case folded == "allcommands", folded == "nocommands":
 		s.commands = newCommandSet(catalog, folded == "allcommands")
+	case folded == "alldbs": // Valkey saves this with every user. Here none is confined to some databases.
 	case rule[0] == '+', rule[0] == '-':
 		return s.commands.apply(catalog, folded)
 	case rule[0] == '~', rule[0] == '%':

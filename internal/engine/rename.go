@@ -23,6 +23,7 @@ func (t *Table) renamed(renames []config.Rename) (*Table, error) {
 	}
 	for _, r := range renames {
 		switch i := find(r.From); { // No error shows the new name, which is often a secret.
+		case i < 0 && acl.Absent(r.From):
 		case i < 0:
 			return nil, fmt.Errorf("rename-command %q: no such command", r.From)
 		case r.To == "":
