@@ -71,6 +71,9 @@ func (c *Config) SetAs(trusted bool, pairs [][]byte) error {
 	if next.Dir != c.Dir && c.AppendOnly { // Its files would be split between two folders.
 		return setFailed("dir", "can't be changed while appendonly is on")
 	}
+	next.asked = slices.DeleteFunc(slices.Clone(c.asked), func(old Pair) bool {
+		return slices.ContainsFunc(chosen, func(s *Setting) bool { return s.Name == old.Name })
+	})
 	*c = next
 	return nil
 }

@@ -17,6 +17,7 @@ type Config struct {
 	File string
 	// Ignored names the settings that were given, and that only Redis or Valkey has.
 	Ignored []string
+	asked   []Pair // see derived.go
 
 	Port int // or AutoPort
 	// Bind lists addresses. One that starts with "-" may be unavailable; "*" is

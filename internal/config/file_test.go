@@ -96,6 +96,22 @@ func TestFlagsOverrideTheFile(t *testing.T) {
 	assert.Equal(t, []string{"cluster-enabled", "lazyfree-lazy-expire"}, c.Ignored)
 }
 
+func TestAFlagOverridesAMissingDir(t *testing.T) {
+	dir := t.TempDir()
+	path := tempFile(t, "dir "+quote(filepath.Join(dir, "missing")))
+	_, err := ParseFlags([]string{path})
+	require.ErrorContains(t, err, "line 1: dir")
+	c, err := ParseFlags([]string{path, "--dir", dir})
+	require.NoError(t, err)
+	assert.Equal(t, dir, c.Dir)
+	assert.NoError(t, c.Rewrite(nil))
+}
+
+func TestCertificatesThatWouldNotBeReloadedStopTheStart(t *testing.T) {
+	_, err := ParseFlags([]string{"--tls-auto-reload-interval", "86400"})
+	assert.ErrorContains(t, err, "cannot be honoured")
+}
+
 func TestErrorsShowNoPassword(t *testing.T) {
 	for _, line := range []string{"requirepass my secret", "requirepass=secret", "requirepas secret", `requirepass "secret`, "tls-key-file-pass secret"} {
 		_, err := ParseFlags([]string{tempFile(t, line)})
@@ -157,6 +173,23 @@ func TestRewriteOutranksIncludedFiles(t *testing.T) {
 	c, err := ParseFlags([]string{path})
 	require.NoError(t, err)
 	assert.ErrorContains(t, c.Rewrite([][]string{{"app", "off"}}), "included file")
+}
+
+func TestRewriteLeavesOutWhatTheServerWorkedOut(t *testing.T) {
+	const before = "port auto\ntest-mode yes\n"
+	path := tempFile(t, before)
+	c, err := ParseFlags([]string{path, "--inspector-port", "auto"})
+	require.NoError(t, err)
+	c.Port, c.MaxClients = 40000, 992
+	expect := func(added string) {
+		require.NoError(t, c.Rewrite(nil))
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		assert.Equal(t, before+"\n"+rewriteHeading+"\ninspector-port auto\n"+added, string(text))
+	}
+	expect("")
+	require.NoError(t, c.Set([][]byte{[]byte("maxclients"), []byte("9")}))
+	expect("maxclients 9\n")
 }
 
 func TestRewriteFollowsALink(t *testing.T) {

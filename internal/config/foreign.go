@@ -30,7 +30,7 @@ const meaningless = `
 	max-new-tls-connections-per-cycle mptcp bind-source-addr
 	rdma-bind rdma-completion-vector rdma-port rdma-rx-size
 	tls-dh-params-file tls-prefer-server-ciphers tls-session-cache-size tls-session-cache-timeout
-	tls-client-cert-file tls-client-key-file tls-client-key-file-pass tls-cluster tls-replication tls-auto-reload-interval
+	tls-client-cert-file tls-client-key-file tls-client-key-file-pass tls-cluster tls-replication
 
 	aof-load-corrupt-tail-max-size aof-rewrite-incremental-fsync no-appendfsync-on-rewrite rdb-del-sync-files
 	rdb-save-incremental-fsync rdb-version-check rdbchecksum sanitize-dump-payload
@@ -72,6 +72,7 @@ func unsupported() []lack {
 		{"socket-mark-id", "0", "sockets cannot be marked for a firewall"},
 		{"unixsocketgroup", "", "the socket's group cannot be chosen; put it in a setgid folder"},
 		{"tls-key-file-pass", "", "the key must not be encrypted"},
+		{"tls-auto-reload-interval", "0", "replaced certificates would stay in use; CONFIG SET tls-cert-file reads them all again"},
 		{"tls-auth-clients-user", "off", "a certificate cannot log a client in"},
 	}
 }

@@ -15,6 +15,7 @@ type reader struct {
 	named    []string            // the settings that directives have named
 	added    map[string][]string // the words so far of those that add up
 	foreign  map[string]error    // why each of Redis's other settings stops the start, if it does
+	badDir   error               // why the latest dir does
 	open     []string            // the files that are being read, outermost first
 }
 
@@ -36,7 +37,15 @@ func (r *reader) apply(name string, words []string, where string) error {
 		return r.applyForeign(strings.ToLower(name), words, where)
 	}
 	r.named = append(r.named, s.Name)
-	if err := s.setWords(words); err != nil || !s.value.accumulates {
+	err := s.setWords(words)
+	if s.Name == "dir" && len(words) == 1 { // A packaged file may name a missing one, which a flag overrides.
+		if r.badDir = nil; err != nil {
+			r.badDir = fmt.Errorf("%s %q: %w", where, words[0], err)
+			r.config.Dir = words[0] // No include may fall back on another folder.
+		}
+		return nil
+	}
+	if err != nil || !s.value.accumulates {
 		return err
 	}
 	added := strings.Fields(s.value.format())
@@ -57,11 +66,17 @@ func (r *reader) shown(name string, words []string) string {
 }
 
 func (r *reader) finish() (Config, error) {
+	if r.badDir != nil {
+		return Config{}, r.badDir
+	}
 	c := r.config
 	for _, name := range c.Ignored {
 		if err := r.foreign[name]; err != nil {
 			return Config{}, err
 		}
+	}
+	if c.File != "" {
+		c.noteAsked()
 	}
 	if c.TestMode {
 		c.keepOffFiles(r.named)

@@ -29,7 +29,7 @@ func (c *Config) Rewrite(users [][]string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	e := editor{path: c.File, lines: textfile.Lines(old), settings: c.settings()}
+	e := editor{path: c.File, lines: textfile.Lines(old), settings: c.asAsked()}
 	if last := len(e.lines) - 1; e.lines[last] == "" {
 		e.lines = e.lines[:last]
 	}

@@ -37,7 +37,13 @@ func (c *Config) keepOffFiles(named []string) {
 
 func port(field *int) value {
 	v := integer(field, 0, math.MaxUint16)
-	parseNumber := v.parse
+	parseNumber, formatNumber := v.parse, v.format
+	v.format = func() string {
+		if *field == AutoPort {
+			return "auto"
+		}
+		return formatNumber()
+	}
 	v.parse = func(word string) error {
 		if *field = AutoPort; strings.EqualFold(word, "auto") {
 			return nil
