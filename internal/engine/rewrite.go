@@ -13,8 +13,11 @@ func (c *Ctx) RewriteConfig() error {
 	if settings.File == "" {
 		return Error("ERR The server is running without a config file")
 	}
-	users := c.changedUsers()
-	if err := settings.Rewrite(users); err != nil {
+	users, saved := c.changedUsers(), settings
+	if c.Users().Default().Open() {
+		saved.RequirePass = "" // ACL SETUSER has taken it away, and the next start would bring it back.
+	}
+	if err := saved.Rewrite(users); err != nil {
 		c.Engine.Logger.Warn("Cannot rewrite the configuration file", "error", err)
 		return Error("ERR Rewriting config file: " + err.Error())
 	}

@@ -29,13 +29,28 @@ func (e *Engine) LoadAccess(fs vfs.FS) (err error) {
 		return err
 	}
 	if settings.ACLFile == "" {
-		return e.users.Replace(definitionsOf(settings.Users), acl.OnePassword(settings.RequirePass))
+		return e.replaceUsers(definitionsOf(settings.Users))
 	}
 	if len(settings.Users) > 0 {
 		return errors.New("users are given both by user and by aclfile: move them all into the file")
 	}
 	e.aclFile = aclFile{fs, settings.InDir(settings.ACLFile)}
 	return e.clientless().LoadUsers()
+}
+
+// replaceUsers makes some definitions the only users. Redis saves "user default on nopass" unasked,
+// and then lets that line override a requirepass that is added later, which leaves the server open.
+// Here the password wins.
+func (e *Engine) replaceUsers(definitions []acl.Definition) error {
+	password := e.Config().RequirePass
+	if err := e.users.Replace(definitions, acl.OnePassword(password)); err != nil {
+		return err
+	}
+	if password != "" && e.users.Default().Open() {
+		e.Logger.Warn("The default user needs the password in requirepass, although its rules say nopass")
+		e.SetDefaultPasswords(acl.OnePassword(password))
+	}
+	return nil
 }
 
 // configureAccess acts on new settings. old is nil at the start.
@@ -104,7 +119,7 @@ func (c *Ctx) LoadUsers() error {
 	}
 	definitions, err := acl.ParseFile(file.path, string(text))
 	if err == nil {
-		err = c.Users().Replace(definitions, acl.OnePassword(c.Engine.Config().RequirePass))
+		err = c.Engine.replaceUsers(definitions)
 	}
 	c.reviewAll()
 	return err
