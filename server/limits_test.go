@@ -111,3 +111,17 @@ func TestAWholeRequestOverTheInputLimitDoesNotRun(t *testing.T) {
 		dial(t, s).exchange("EXISTS k\r\n", ":0\r\n")
 	})
 }
+
+func TestASmallOutputLimitBindsOnlyItsClass(t *testing.T) {
+	onBothTransports(t, func(t *testing.T, options server.Options) {
+		s := startServer(t, options, "--client-output-buffer-limit", "normal 100kb 0 0")
+		p, subscriber, message := dial(t, s), dial(t, s), strings.Repeat("x", mb)
+		subscriber.exchange("SUBSCRIBE c\r\n", "*3\r\n"+bulk("subscribe")+bulk("c")+":1\r\n")
+		p.exchange(request("PUBLISH", "c", message), ":1\r\n")
+		subscriber.expect("*3\r\n" + bulk("message") + bulk("c") + bulk(message))
+
+		p.store("k", 101*kb)
+		p.send("GET k\r\n")
+		assert.Zero(t, p.expectCutOff())
+	})
+}

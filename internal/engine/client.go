@@ -155,6 +155,10 @@ func (c *Client) canRun() bool { return c.waiting == nil && !c.closing && !c.eng
 func (c *Client) outcome(consumed int) Outcome {
 	wrote := c.wrote
 	c.wrote = false
+	if limit := c.reply.Limit; limit > 0 && int64(c.reply.Len()) > limit {
+		c.reply.Overflow() // The writer checks only as it grows, and may have begun with more room.
+		c.closing = true
+	}
 	return Outcome{
 		Consumed: consumed, Output: c.reply.Swap(nil), Wrote: wrote,
 		Blocked: c.waiting != nil, Close: c.closing || c.engine.halted, Overflow: c.reply.Overflowed(), Killed: c.killed,

@@ -76,7 +76,10 @@ func (e *Engine) Resume(client *Client, output []byte) (outcome Outcome) {
 
 // begin has the client's replies go to output, starting with whatever was waiting.
 func (c *Client) begin(output []byte) {
-	c.reply.Limit = c.engine.Config().OutputLimits.Normal.Hard
+	limits := &c.engine.Config().OutputLimits
+	if c.reply.Limit = limits.Normal.Hard; c.Has(Subscribed) {
+		c.reply.Limit = limits.PubSub.Hard
+	}
 	if waiting := c.reply.Swap(output); c.woken.Load() {
 		c.woken.Store(false)
 		c.reply.Raw(waiting)
