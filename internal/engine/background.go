@@ -4,7 +4,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"miniredisd/internal/cpu"
 	"miniredisd/internal/latency"
 )
 
@@ -88,7 +87,7 @@ func (e *Engine) tick(now time.Time) {
 	}
 	e.ctx.tickCompaction(now)
 	stats.NoteMemory(e.Keyspace.Arena().Used(), now)
-	e.timing.tickLength = cpu.TickLength() // It grows more exact.
+	e.timing.calibrate()
 
 	if elapsed := now.Sub(b.lastSecond); elapsed >= time.Second {
 		b.lastSecond = now

@@ -163,7 +163,7 @@ func (e *Engine) answer(w *waiter, answer Answer) bool {
 		e.Stats.Of(w.command).Failed++
 	}
 	e.Stats.called(w.command)
-	e.timed(w.command, w.spent)
+	e.timed(e.Stats.Of(w.command), w.spent, 1)
 	e.noteSlowCall(w.client, w.command, w.args, w.spent, false)
 	w.client.calls++
 	e.release(w)

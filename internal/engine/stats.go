@@ -29,12 +29,13 @@ type CommandStats struct {
 	Failed   int64 // calls that ended in an error
 	Rejected int64 // requests that did not get as far as a call
 
+	brief     bool // its last span was
+	unsettled unsettled
+
 	Time      time.Duration // with that of the commands that it called
 	Histogram latency.Histogram
 	Slow      latency.Tally
-
-	brief bool          // its last span was
-	usual time.Duration // for a call in its last brief span
+	usual     time.Duration // for a call in its last brief spans
 }
 
 func (s *Stats) start(table *Table) {

@@ -23,6 +23,8 @@ import (
 //
 // So if a span is slow, its last call was. That call is given the span's time, less the usual time
 // for each of the others. Listening for the alarm costs one load, and it is set only for shared spans.
+//
+// Brief spans are merely added up, and enter the histogram at their average a few dozen calls at a time.
 
 const (
 	// brief is the longest that calls may take on average, and still share a span.
@@ -39,9 +41,11 @@ type timing struct {
 	alarm    *time.Timer
 
 	tickLength float64 // in nanoseconds
+	briefTicks uint64
 	// From the settings.
 	slow, spike time.Duration // for the slow log and for events; forever if they are off
 	histograms  bool
+	relaxed     bool // no threshold is low enough to need each call timed
 }
 
 // A span is the calls since the counter was last read.
@@ -57,8 +61,11 @@ type span struct {
 // configureTiming acts on new settings.
 func (e *Engine) configureTiming() {
 	t, settings := &e.timing, e.Config()
-	t.tickLength, t.histograms = cpu.TickLength(), settings.LatencyTracking
+	e.SettleTimes()
+	t.calibrate()
+	t.histograms = settings.LatencyTracking
 	t.slow, t.spike = threshold(settings.SlowerThan, 0, time.Microsecond), threshold(settings.LatencyThreshold, 1, time.Millisecond)
+	t.relaxed = min(t.slow, t.spike) >= leastSlow
 	e.SlowLog.Trim(settings.SlowLogLen)
 }
 
@@ -70,15 +77,21 @@ func threshold(n, least int, unit time.Duration) time.Duration {
 	return time.Duration(n) * unit
 }
 
-// lap returns the time since the counter was last read.
-func (t *timing) lap() time.Duration {
-	since := t.since
-	t.since = cpu.Ticks()
-	return t.between(since, t.since)
+// calibrate measures the counter, which it does more exactly as time goes on.
+func (t *timing) calibrate() {
+	t.tickLength = cpu.TickLength()
+	t.briefTicks = uint64(float64(brief) / max(t.tickLength, 1e-3))
 }
 
-func (t *timing) between(start, end uint64) time.Duration {
-	return time.Duration(float64(max(int64(end-start), 0)) * t.tickLength) // Cores may disagree a little.
+// lap returns the ticks since the counter was last read.
+func (t *timing) lap() uint64 {
+	since := t.since
+	t.since = cpu.Ticks()
+	return t.since - since
+}
+
+func (t *timing) duration(ticks uint64) time.Duration {
+	return time.Duration(float64(max(int64(ticks), 0)) * t.tickLength) // Cores may disagree a little.
 }
 
 // goesOn reports whether the next request may join the span. It is all that most calls pay.
@@ -102,9 +115,9 @@ func (c *Ctx) beginSpan(command *Command) {
 	t.command, t.shared = command, false
 	if len(e.monitors.clients) > 0 {
 		c.showBefore(command)
-	} else if least := min(t.slow, t.spike); t.next == command && least >= leastSlow && e.Stats.Of(command).brief {
+	} else if t.next == command && t.relaxed && e.Stats.Of(command).brief {
 		if t.shared = true; !t.alarmSet.Load() {
-			t.setAlarm(min(least/4, longestAlarm))
+			t.setAlarm(min(t.slow/4, t.spike/4, longestAlarm))
 		}
 	}
 	if t.since == 0 {
@@ -114,8 +127,13 @@ func (c *Ctx) beginSpan(command *Command) {
 
 // endSpan comes after a call that the next cannot join. The next span starts from the same reading.
 func (c *Ctx) endSpan(command *Command, blocked bool) {
-	e, w := c.Engine, c.Client.waiting
-	took := e.closeSpan(command)
+	e, t, w := c.Engine, &c.Engine.timing, c.Client.waiting
+	ticks := t.lap()
+	if ticks < t.briefTicks*uint64(t.calls) && t.relaxed && w == nil && len(e.monitors.clients) == 0 {
+		e.closeBriefSpan(command, ticks)
+		return
+	}
+	took := e.closeSpan(command, ticks)
 	if len(e.monitors.clients) > 0 {
 		c.showAfter(command, blocked)
 	}
@@ -124,43 +142,70 @@ func (c *Ctx) endSpan(command *Command, blocked bool) {
 		w.spent = max(took, 1)
 	}
 	if !blocked {
-		e.timed(command, took)
+		e.timed(e.Stats.Of(command), took, 1)
 		if took >= min(e.timing.slow, e.timing.spike) {
 			e.noteSlowCall(c.Client, command, c.args, took, c.Nested())
 		}
 	}
 }
 
-// closeSpan accounts for all of the span's calls but the last, and returns how long that one took.
-func (e *Engine) closeSpan(command *Command) time.Duration {
+func (e *Engine) closeBriefSpan(command *Command, ticks uint64) {
+	const settleAt = 64
 	t, stats := &e.timing, e.Stats.Of(command)
-	total, others := t.lap(), time.Duration(t.calls-1)
-	t.command, t.calls = nil, 0
+	if !t.inner {
+		stats.unsettled.outerTicks += ticks
+	}
+	stats.unsettled.ticks += ticks
+	stats.unsettled.calls += t.calls
+	stats.brief, t.command, t.calls = true, nil, 0
+	if stats.unsettled.calls >= settleAt {
+		e.settleTime(stats)
+	}
+}
+
+// unsettled is the sum of a command's latest brief spans.
+type unsettled struct {
+	calls             int64
+	ticks, outerTicks uint64
+}
+
+// SettleTimes brings the commands' times and histograms up to date. It comes before reading them.
+func (e *Engine) SettleTimes() {
+	for _, stats := range e.Stats.commands {
+		if stats != nil && stats.unsettled.calls > 0 {
+			e.settleTime(stats)
+		}
+	}
+}
+
+func (e *Engine) settleTime(stats *CommandStats) {
+	sum := stats.unsettled
+	stats.unsettled, stats.usual = unsettled{}, e.timing.duration(sum.ticks)/time.Duration(sum.calls)
+	e.Stats.CommandTime += e.timing.duration(sum.outerTicks)
+	e.timed(stats, stats.usual, sum.calls)
+}
+
+// closeSpan accounts for all of the span's calls but the last, and returns how long that one took.
+func (e *Engine) closeSpan(command *Command, ticks uint64) time.Duration {
+	t, stats := &e.timing, e.Stats.Of(command)
+	total, others := t.duration(ticks), max(t.calls-1, 0)
+	stats.brief, t.command, t.calls = false, nil, 0
 	if !t.inner {
 		e.Stats.CommandTime += total
 	}
-	stats.brief = total < brief*(others+1)
-	if others <= 0 {
-		if stats.brief {
-			stats.usual = total
-		}
+	if others == 0 {
 		return total
 	}
-	if stats.brief {
-		stats.usual = total / (others + 1)
-	}
-	stats.Time += stats.usual * others
-	if t.histograms {
-		stats.Histogram.Add(stats.usual, int64(others))
-	}
-	return total - stats.usual*others
+	each := min(stats.usual, total/time.Duration(others+1))
+	e.timed(stats, each, others)
+	return total - each*time.Duration(others)
 }
 
 // stopTiming comes before anything that is no command's doing, and at the end of a batch.
 func (e *Engine) stopTiming() {
 	t := &e.timing
 	if command := t.command; command != nil { // The request that was to join it has not run.
-		e.timed(command, e.closeSpan(command))
+		e.timed(e.Stats.Of(command), e.closeSpan(command, t.lap()), 1)
 	}
 	t.since = 0
 }
@@ -171,10 +216,10 @@ func (e *Engine) suspendTiming() (outer span) {
 	return outer
 }
 
-func (e *Engine) timed(command *Command, took time.Duration) {
-	stats := e.Stats.Of(command)
-	if stats.Time += took; e.timing.histograms {
-		stats.Histogram.Add(took, 1)
+// timed counts some calls that each took so long.
+func (e *Engine) timed(stats *CommandStats, each time.Duration, calls int64) {
+	if stats.Time += each * time.Duration(calls); e.timing.histograms {
+		stats.Histogram.Add(each, calls)
 	}
 }
 
@@ -218,7 +263,7 @@ func (e *Engine) startWatch() stopwatch { return stopwatch{e, cpu.Ticks()} }
 func (s *stopwatch) lap(event latency.Event) time.Duration {
 	since := s.since
 	s.since = cpu.Ticks()
-	took := s.engine.timing.between(since, s.since)
+	took := s.engine.timing.duration(s.since - since)
 	s.engine.noteEvent(event, took)
 	return took
 }

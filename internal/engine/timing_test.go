@@ -47,6 +47,7 @@ func TestASlowCallAmongBriefOnesIsLoggedWithItsOwnArguments(t *testing.T) {
 		i := slices.IndexFunc(entries, func(entry latency.Entry) bool { return entry.Args[1] == "long" })
 		require.GreaterOrEqual(t, i, 0, "at %d: %v", at, entries)
 	}
+	r.SettleTimes()
 	stats := r.Stats.Of(r.Commands.Find([]byte("work")))
 	assert.EqualValues(t, size*len(places), stats.Histogram.Len())
 	assert.Greater(t, stats.Histogram.Percentile(99.9), 10*time.Millisecond)
@@ -59,6 +60,7 @@ func TestEveryCallIsInItsHistogramOnce(t *testing.T) {
 		requests = append(requests, slices.Repeat([]string{request}, 50)...)
 	}
 	r.do(requests...)
+	r.SettleTimes()
 	for command := range r.Commands.All() {
 		stats := r.Stats.Of(command)
 		assert.Equal(t, stats.Calls, stats.Histogram.Len(), command.FullName)

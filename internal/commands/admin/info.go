@@ -67,6 +67,7 @@ func info(c *engine.Ctx) error {
 	}
 	defaults, all := c.Argc() == 1 || asked("default"), asked("all") || asked("everything")
 
+	c.Engine.SettleTimes()
 	var r report
 	for _, section := range infoSections() {
 		if all && section.shown != byNameOnly || defaults && section.shown == byDefault || asked(strings.ToLower(section.title)) {

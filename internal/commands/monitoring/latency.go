@@ -105,6 +105,7 @@ func reset(c *engine.Ctx) error {
 }
 
 func histogram(c *engine.Ctx) error {
+	c.Engine.SettleTimes()
 	stats := &c.Engine.Stats
 	commands := slices.DeleteFunc(commandsNamed(c), func(command *engine.Command) bool { return stats.Of(command).Histogram.Len() == 0 })
 	r := c.Reply
