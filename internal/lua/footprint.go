@@ -1,7 +1,7 @@
 package lua
 
 import (
-	"unsafe"
+	"reflect"
 
 	glua "github.com/yuin/gopher-lua"
 )
@@ -19,7 +19,7 @@ const (
 // Footprint returns roughly how many bytes some functions keep alive between calls: their code,
 // and all that their upvalues lead to. It takes time in proportion.
 func Footprint(functions ...*Function) int {
-	w := footprint{seen: map[Value]bool{}, seenBytes: map[*byte]bool{}}
+	w := footprint{seen: map[Value]bool{}, seenBytes: map[uintptr]bool{}}
 	for _, f := range functions {
 		w.add(f)
 	}
@@ -35,14 +35,14 @@ type footprint struct {
 	bytes     int
 	pending   []Value
 	seen      map[Value]bool
-	seenBytes map[*byte]bool
+	seenBytes map[uintptr]bool
 }
 
 func (w *footprint) add(v Value) {
 	switch v := v.(type) {
 	case String:
 		if len(v) >= sharedLength {
-			start := unsafe.StringData(string(v)) //nolint:gosec // It only names the string.
+			start := reflect.ValueOf(v).Pointer()
 			if w.seenBytes[start] {
 				return
 			}
