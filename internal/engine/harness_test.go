@@ -87,6 +87,8 @@ func (r *rig) allocatesNothing(t *testing.T, requests ...string) {
 	if invariants.Enabled || raceDetector {
 		t.Skip("the checks allocate, and under the race detector so does the arena")
 	}
+	// On a busy machine any command may seem slow, and logging that allocates.
+	require.Equal(t, []string{ok}, r.do("CONFIG SET slowlog-log-slower-than -1"))
 	input := pipeline(requests...)
 	output := r.run(input, make([]byte, 0, engine.ReplyQuota))
 	for i, reply := range r.split(output) {
