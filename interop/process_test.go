@@ -82,14 +82,18 @@ func startServer(t *testing.T) *server {
 }
 
 // startProgram starts a server that is killed when the test ends. The flags follow the usual
-// ones, and so override them.
+// ones, and so override them. They may start with a .conf file.
 func startProgram(t *testing.T, program string, flags ...string) *server {
 	t.Helper()
 	listener, port := listen(t)
 	require.NoError(t, listener.Close())
 
 	var log strings.Builder
-	cmd := exec.CommandContext(t.Context(), program, append(serverFlags(t, port), flags...)...)
+	usual := serverFlags(t, port)
+	if len(flags) > 0 && filepath.Ext(flags[0]) == ".conf" {
+		usual, flags = append([]string{flags[0]}, usual...), flags[1:]
+	}
+	cmd := exec.CommandContext(t.Context(), program, append(usual, flags...)...)
 	cmd.Stdout, cmd.Stderr = &log, &log
 	require.NoError(t, cmd.Start())
 	s := &server{port: port, process: cmd.Process, wait: sync.OnceValue(cmd.Wait)}
