@@ -29,7 +29,7 @@ const meaningless = `
 	io-threads-do-reads lookahead prefetch-batch-max-size events-per-io-thread max-new-connections-per-cycle
 	max-new-tls-connections-per-cycle mptcp bind-source-addr
 	rdma-bind rdma-completion-vector rdma-port rdma-rx-size
-	tls-dh-params-file tls-prefer-server-ciphers tls-session-cache-size tls-session-cache-timeout
+	tls-dh-params-file tls-prefer-server-ciphers tls-session-cache-size
 	tls-client-cert-file tls-client-key-file tls-client-key-file-pass tls-cluster tls-replication
 
 	aof-load-corrupt-tail-max-size aof-rewrite-incremental-fsync no-appendfsync-on-rewrite rdb-del-sync-files

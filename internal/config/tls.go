@@ -6,8 +6,10 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // TLS says how connections to the TLS port are secured.
@@ -18,6 +20,7 @@ type TLS struct {
 	AuthClients                      ClientAuth
 	Protocols, Ciphers, CipherSuites string
 	SessionCaching                   bool
+	SessionTimeout                   int // in seconds
 
 	// Loaded is what LoadTLS made of the rest. Being part of the settings, it changes with them
 	// or not at all.
@@ -87,6 +90,11 @@ func (c *Config) tlsSettings() table {
 			Doc:   "Whether a client may resume an earlier TLS session, which spares it a full handshake.",
 			value: boolean(&t.SessionCaching),
 		},
+		{
+			Name: "tls-session-cache-timeout", Default: "300",
+			Doc:   "For how many seconds after a connection began its TLS session may be resumed, up to a week.",
+			value: integer(&t.SessionTimeout, 0, math.MaxInt32),
+		},
 	}
 	for i := range settings {
 		settings[i].verify = c.LoadTLS
@@ -108,6 +116,7 @@ func (c *Config) LoadTLS() (err error) {
 func (c *Config) buildTLS() (*tls.Config, error) {
 	// Small first records help a browser to draw a page early, and would only cost time here.
 	built := &tls.Config{SessionTicketsDisabled: !c.TLS.SessionCaching, DynamicRecordSizingDisabled: true}
+	limitSessions(built, time.Duration(c.TLS.SessionTimeout)*time.Second, time.Now)
 	if err := c.TLS.restrict(built); err != nil {
 		return nil, err
 	}
