@@ -53,6 +53,7 @@ func TestBadAccessSettingsStopTheStartAndShowNoSecret(t *testing.T) {
 		"--user app >secret --user app":        "Duplicate user 'app'",
 		"--user app --aclfile users.acl":       "both by user and by aclfile",
 		"--aclfile absent.acl":                 "absent.acl",
+		"--aclfile .":                          "not an ordinary file",
 		"--rename-command nosuch secret":       `"nosuch": no such command`,
 		"--rename-command get set":             "another command has the new name",
 		"--rename-command get secret a-second": "needs a command and its new name",

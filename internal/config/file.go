@@ -19,12 +19,15 @@ const (
 )
 
 func readWhole(path string) ([]byte, error) {
+	if err := textfile.CheckOrdinary(path); err != nil {
+		return nil, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // It was only read.
-	text, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	defer file.Close()                                                   //nolint:errcheck // It was only read.
+	text, err := io.ReadAll(io.NewSectionReader(file, 0, maxFileSize+1)) // On macOS, /dev/stdin keeps its offset.
 	if len(text) > maxFileSize {
 		return nil, fmt.Errorf("%s is over 16 MB, so it is no configuration file", path)
 	}
@@ -32,6 +35,9 @@ func readWhole(path string) ([]byte, error) {
 }
 
 func (r *reader) readFile(path string) error {
+	if path == os.DevNull { // Launchers give it for no file at all.
+		return nil
+	}
 	if slices.Contains(r.open, path) || len(r.open) > maxIncludes {
 		return fmt.Errorf("%s includes itself", path)
 	}

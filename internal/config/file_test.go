@@ -2,8 +2,11 @@ package config
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -94,6 +97,23 @@ func TestFlagsOverrideTheFile(t *testing.T) {
 	assert.Equal(t, 30, c.Hz)
 	assert.Equal(t, []SavePoint{{1, 2}, {3, 4}}, c.SavePoints)
 	assert.Equal(t, []string{"cluster-enabled", "lazyfree-lazy-expire"}, c.Ignored)
+}
+
+func TestAPipeIsRefused(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a pipe has no such path there")
+	}
+	read, written, err := os.Pipe()
+	require.NoError(t, err)
+	path := fmt.Sprint("/dev/fd/", read.Fd())
+	for _, args := range [][]string{{path}, {"--include", path}} {
+		_, err = ParseFlags(args)
+		assert.ErrorContains(t, err, "not an ordinary file")
+	}
+	require.NoError(t, errors.Join(read.Close(), written.Close()))
+
+	_, err = ParseFlags([]string{os.DevNull})
+	assert.NoError(t, err)
 }
 
 func TestAFlagOverridesAMissingDir(t *testing.T) {

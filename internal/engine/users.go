@@ -8,6 +8,7 @@ import (
 
 	"miniredisd/internal/acl"
 	"miniredisd/internal/config"
+	"miniredisd/internal/textfile"
 	"miniredisd/internal/vfs"
 )
 
@@ -126,6 +127,9 @@ func (c *Ctx) LoadUsers() error {
 }
 
 func (f aclFile) read() ([]byte, error) {
+	if err := textfile.CheckOrdinary(f.path); err != nil {
+		return nil, err
+	}
 	file, err := f.fs.Open(f.path)
 	if err != nil {
 		return nil, err

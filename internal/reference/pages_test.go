@@ -88,7 +88,8 @@ func configurationPage() string {
 		"log. The start stops at an unknown name, and at a setting that would guard data or access if it could be\n" +
 		"honoured, such as `replicaof`, `cluster-enabled yes` or `loadmodule`.\n\n" +
 		"`CONFIG GET` reads the settings below, and `CONFIG SET` changes those marked. `CONFIG REWRITE` saves the\n" +
-		"changes, users included, and leaves the file's other lines as they are.\n\n" +
+		"changes, users included, and leaves the file's other lines as they are. What the server works out as it starts,\n" +
+		"such as an `auto` port or a lowered `maxclients`, is not saved. The file must be an ordinary one, not a pipe.\n\n" +
 		header("Setting", "Default", "CONFIG SET", "Meaning")
 	for _, setting := range config.Settings() {
 		names := code(setting.Name)
