@@ -2,6 +2,7 @@ package miniredis
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -98,8 +99,12 @@ func (r reply) float() (float64, error) { return r.value.Float(), r.err }
 func (r reply) bool() (bool, error)     { return r.yes(), r.err }
 func (r reply) yes() bool               { return r.value.Int() > 0 }
 
-// duration reads milliseconds. The negative numbers that mean none become zero.
+// duration reads milliseconds. The negative numbers that mean none become zero, and more than the
+// 292 years that a Duration holds become the longest.
 func (r reply) duration() time.Duration {
+	if r.value.Int() > time.Duration(math.MaxInt64).Milliseconds() {
+		return math.MaxInt64
+	}
 	return time.Duration(max(r.value.Int(), 0)) * time.Millisecond
 }
 

@@ -2,6 +2,7 @@ package miniredis_test
 
 import (
 	"fmt"
+	"math"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -103,4 +104,36 @@ func TestFreezeAdvanceResume(t *testing.T) {
 		assert.Equal(t, "85", c.do("TTL k"))
 		assert.Equal(t, fmt.Sprintf("[%d 0]", start+15), c.do("TIME"))
 	})
+}
+
+func TestShortStepsDoNotDependOnWhenTheServerStarted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(700 * time.Microsecond)
+		m := offline(t)
+		connect(t, m).do("SET k v PX 1")
+		m.FastForward(500 * time.Microsecond)
+		assert.True(t, m.Exists("k"))
+		m.FastForward(500 * time.Microsecond)
+		assert.False(t, m.Exists("k"))
+	})
+}
+
+func TestATTLOfAThousandYearsIsTheLongestDuration(t *testing.T) {
+	m := offline(t)
+	connect(t, m).do("SET k v EX 31557600000")
+	assert.Equal(t, time.Duration(math.MaxInt64), m.TTL("k"))
+}
+
+func TestRollbackAtAnyDate(t *testing.T) {
+	for _, year := range []int{1900, 2020, 20000} {
+		m := offline(t)
+		assert.NoError(t, m.Set("k", "v"))
+		m.SetTTL("k", time.Hour)
+		m.HSetEX("h", time.Minute, "f", "v")
+		m.SetTime(time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC))
+		assert.NoError(t, m.Checkpoint("start"))
+		m.FastForward(time.Hour)
+		assert.NoError(t, m.Rollback("start"))
+		assert.Equal(t, []time.Duration{time.Hour, time.Minute}, []time.Duration{m.TTL("k"), m.HTTL("h", "f")}, year)
+	}
 }

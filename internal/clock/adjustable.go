@@ -90,9 +90,15 @@ func (a *Adjustable) StopWall(stopped bool) {
 	a.with(func(now time.Time) { a.wall.stop(now, stopped) })
 }
 
-// StopExpiry stops or starts expiry time alone.
+// StopExpiry stops or starts expiry time alone. It stops on a whole millisecond, so that what a
+// shorter step does to a TTL is not left to chance.
 func (a *Adjustable) StopExpiry(stopped bool) {
-	a.with(func(now time.Time) { a.expiry.stop(now, stopped) })
+	a.with(func(now time.Time) {
+		if stopped && !a.expiry.stopped {
+			a.expiry.set(now, a.expiry.read(now).Truncate(time.Millisecond))
+		}
+		a.expiry.stop(now, stopped)
+	})
 }
 
 // AdvanceExpiry moves expiry time alone.

@@ -19,7 +19,7 @@ type TestMode struct {
 // A Checkpoint is the data as it once was.
 type Checkpoint struct {
 	RDB   []byte
-	Taken time.Time // in wall time, as the deadlines in RDB are
+	Taken time.Time // in expiry time, as the deadlines in RDB are
 }
 
 // newTestMode returns an engine's test mode, and the hasher that goes with it.

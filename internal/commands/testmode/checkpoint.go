@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"time"
 
 	"miniredisd/internal/clock"
 	"miniredisd/internal/engine"
@@ -22,7 +23,9 @@ func checkpoint(c *engine.Ctx, test *engine.TestMode) error {
 	}
 	_ = c.FinishSnapshot() // Whoever started it is told.
 	var file memoryFile
-	taken := c.Now.Wall
+	// Deadlines are written in expiry time. The test's date could shift them to where no RDB can hold them.
+	taken := time.UnixMilli(c.Now.Expiry)
+	c.Now.Wall = taken // The clock is read again as the snapshot ends.
 	c.StartSnapshot(&file, func(*engine.Ctx, error) {})
 	if err := c.FinishSnapshot(); err != nil {
 		return fmt.Errorf("ERR cannot take the checkpoint: %w", err)
