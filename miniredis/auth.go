@@ -16,6 +16,9 @@ func (m *Miniredis) RequireAuth(pw string) { m.RequireUserAuth(acl.DefaultUser, 
 func (m *Miniredis) RequireUserAuth(username, pw string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if _, known := m.passwords[username]; !known && pw == "" && username != acl.DefaultUser {
+		return // There is nobody to shut out, and a table of cases may give "" for the name too.
+	}
 	if m.passwords == nil {
 		m.passwords = map[string]string{}
 	}

@@ -91,3 +91,9 @@ func TestRequireAuth(t *testing.T) {
 	assert.Equal(t, "v", c.do("GET k"))
 	assert.Contains(t, c.do("AUTH app secret"), wrong)
 }
+
+func TestNoUserAndNoPasswordRequiresNothing(t *testing.T) {
+	m := offline(t)
+	m.RequireUserAuth("", "")
+	assert.Equal(t, "PONG", connect(t, m).do("PING"))
+}

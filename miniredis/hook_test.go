@@ -80,6 +80,47 @@ func TestHookHangsUp(t *testing.T) {
 	m.CheckGet(t, "n", "1")
 }
 
+func TestHookTakesTheServerDown(t *testing.T) {
+	m, restarted := miniredis.RunT(t), make(chan error)
+	m.Server().SetPreHook(func(*server.Peer, string, ...string) bool {
+		m.Close()
+		restarted <- m.Restart()
+		return false
+	})
+	assert.Equal(t, "error: EOF", connect(t, m).do("SET k v"))
+	require.NoError(t, <-restarted)
+	assert.Equal(t, "0", connect(t, m).do("EXISTS k"))
+}
+
+func TestCloseWaitsForAHookThatUsesTheServer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := offline(t)
+		m.Server().SetPreHook(func(*server.Peer, string, ...string) bool {
+			time.Sleep(time.Second)
+			assert.NoError(t, m.Set("k", "late"))
+			_, err := m.Dial()
+			assert.NoError(t, err)
+			return true
+		})
+		connect(t, m).send("PING")
+		synctest.Wait()
+		m.Close()
+		m.CheckGet(t, "k", "late")
+	})
+}
+
+// remote is a connection that says it comes from a container.
+type remote struct{ net.Conn }
+
+func (remote) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 1} }
+
+func TestOtherMachinesNeedNoPassword(t *testing.T) {
+	ours, theirs := net.Pipe()
+	offline(t).Server().ServeConn(remote{theirs})
+	require.NoError(t, ours.SetWriteDeadline(time.Now().Add(time.Minute)))
+	assert.Equal(t, "PONG", newClient(ours).do("PING"))
+}
+
 func TestRegister(t *testing.T) {
 	m := offline(t)
 	s, c := m.Server(), connect(t, m)
@@ -157,7 +198,9 @@ func TestSubscriber(t *testing.T) {
 	assert.Equal(t, []int{1, 2, 3, 2}, []int{s.Subscribe("b"), s.Subscribe("a"), s.Psubscribe("a*"), s.Unsubscribe("b")})
 	assert.Equal(t, [][]string{{"a"}, {"a*"}, {"a"}, nil}, [][]string{s.Channels(), s.Patterns(), m.PubSubChannels(""), m.PubSubChannels("z")})
 	assert.Equal(t, map[string]int{"a": 1, "b": 0}, m.PubSubNumSub("a", "b"))
-	assert.Equal(t, 1, m.PubSubNumPat())
+	bystander.Psubscribe("a*")
+	assert.Equal(t, 2, m.PubSubNumPat())
+	bystander.Punsubscribe("a*")
 
 	assert.Equal(t, "2", connect(t, m).do("PUBLISH a one"))
 	bystander.Subscribe("a")

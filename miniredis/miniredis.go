@@ -129,7 +129,8 @@ func (m *Miniredis) Dial() (net.Conn, error) {
 func (m *Miniredis) DialContext(_ context.Context, _, _ string) (net.Conn, error) { return m.Dial() }
 
 // Close closes the listener and every connection, and leaves no goroutine. It forgets hooks, added
-// commands and [Miniredis.SetError], and keeps the data.
+// commands and [Miniredis.SetError], and keeps the data. It waits for hooks to return, unless one
+// of them calls it, and gives a running script until busy-reply-threshold (5 seconds) to end.
 func (m *Miniredis) Close() {
 	if !m.backend.Running() {
 		return

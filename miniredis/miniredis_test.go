@@ -147,14 +147,16 @@ func TestPipelineInMemory(t *testing.T) {
 }
 
 func TestListingsAreSorted(t *testing.T) {
-	c := connect(t, offline(t))
+	m := offline(t)
+	c := connect(t, m)
+	connect(t, m).do("SUBSCRIBE z b m a")
 	c.do("SADD s z 10 9 a")
 	c.do("HSET h z 1 b 2 novalues 0")
 	for line, want := range map[string]string{
 		"KEYS *": "[h s]", "SCAN 0": "[0 [h s]]", "SMEMBERS s": "[10 9 a z]", "SSCAN s 0": "[0 [10 9 a z]]",
 		"HGETALL h": "[b 2 novalues 0 z 1]", "HKEYS h": "[b novalues z]", "HVALS h": "[0 1 2]", "HGETALL none": "[]",
 		"HSCAN h 0": "[0 [b 2 novalues 0 z 1]]", "HSCAN h 0 NOVALUES": "[0 [b novalues z]]",
-		"HSCAN h 0 MATCH novalues": "[0 [novalues 0]]", "HSCAN none 0": "[0 []]",
+		"HSCAN h 0 MATCH novalues": "[0 [novalues 0]]", "HSCAN none 0": "[0 []]", "PUBSUB CHANNELS": "[a b m z]",
 		`EVAL "redis.setresp(3) return redis.call('hkeys', 'h')" 0`: "[b novalues z]",
 	} {
 		assert.Equal(t, want, c.do(line), line)

@@ -33,8 +33,12 @@ func (m *Miniredis) PubSubNumSub(channels ...string) map[string]int {
 	return counts
 }
 
-// PubSubNumPat returns the number of different patterns that are subscribed to.
-func (m *Miniredis) PubSubNumPat() int { return int(m.DB(0).do("PUBSUB", "NUMPAT").value.Int()) }
+// PubSubNumPat returns the number of subscriptions to patterns. Unlike PUBSUB NUMPAT, it counts a
+// pattern once for each of its subscribers.
+func (m *Miniredis) PubSubNumPat() (n int) {
+	m.backend.Engine.Locked(func(c *engine.Ctx) { n = c.Subscriptions(pubsub.Pattern).Entries() })
+	return n
+}
 
 // A PubsubMessage is a message to a channel that was subscribed to.
 type PubsubMessage struct{ Channel, Message string }

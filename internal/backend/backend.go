@@ -34,6 +34,7 @@ const Databases = 1024
 var settings = sync.OnceValue(func() config.Config {
 	c := config.Default()
 	c.Databases, c.SavePoints, c.TestMode, c.TCPKeepAlive = Databases, nil, true, 0
+	c.ProtectedMode = false // Only loopback is served, unless the test names another address for its containers.
 	return c
 })
 
@@ -56,6 +57,7 @@ type run struct {
 	end     context.CancelFunc
 	serving sync.WaitGroup
 	janitor janitor
+	callers callers
 	addr    atomic.Pointer[net.TCPAddr]
 	handed  *pipe.Listener // nil until ServeConn needs it
 }
@@ -171,11 +173,16 @@ func (b *Backend) Addr() *net.TCPAddr {
 	return nil
 }
 
-// Stop ends the run, if there is one, and returns once its goroutines and sockets are gone.
+// Stop ends the run, if there is one, and returns once its goroutines and sockets are gone. If the
+// test's code calls it from one of those goroutines, that kind is not waited for.
 func (b *Backend) Stop() {
 	b.lifecycle.Lock()
-	defer b.lifecycle.Unlock()
+	r := b.run.Load()
 	b.stop()
+	b.lifecycle.Unlock()
+	if r != nil {
+		r.callers.wait() // Without the lock, since they may be starting or stopping the server too.
+	}
 }
 
 func (b *Backend) stop() {

@@ -63,7 +63,7 @@ func (h *hook) Hold(c *engine.Ctx) bool {
 
 	client, request, interceptor := c.Client, copyRequest(c), h.interceptor
 	h.held.Add(1)
-	r.serving.Go(func() {
+	r.callers.start(func() {
 		var verdict engine.Verdict
 		defer func() { // The test's code may call t.Fatal, which ends the goroutine.
 			h.backend.Engine.Release(client, verdict)
@@ -94,7 +94,7 @@ func (h *hook) frozen() bool {
 // Disconnected implements engine.Hook.
 func (h *hook) Disconnected(client *engine.Client) {
 	if interceptor, id := h.interceptor, client.ID; interceptor != nil {
-		h.backend.run.Load().serving.Go(func() { interceptor.Disconnected(id) })
+		h.backend.run.Load().callers.start(func() { interceptor.Disconnected(id) })
 	}
 }
 

@@ -20,6 +20,7 @@ var sortedTable = sync.OnceValue(func() *engine.Table {
 	return commands.Table().WithHandlers(map[string]func(engine.Handler) engine.Handler{
 		"keys": sorted(plain, 1), "smembers": sorted(plain, 1), "scan": sorted(scan, 1), "sscan": sorted(scan, 1),
 		"hkeys": sorted(plain, 1), "hvals": sorted(plain, 1), "hgetall": sorted(plain, 2), "hscan": sorted(scan, 2),
+		"pubsub|channels": sorted(plain, 1),
 	})
 })
 

@@ -1,6 +1,9 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Hook sees each request from a connection before anything else does, whether or not it names a
 // command. It does not see what scripts and transactions call. Its methods run under the lock.
@@ -66,14 +69,19 @@ func (c *Ctx) executeGated(command *Command) (putOff bool) {
 	return false
 }
 
-// WithHandlers returns a copy of the table in which some commands, but no subcommands, have their
-// handlers wrapped.
+// WithHandlers returns a copy of the table in which some commands, given by their full names, have
+// their handlers wrapped.
 func (t *Table) WithHandlers(wrappers map[string]func(Handler) Handler) *Table {
 	wrapped := *t
 	wrapped.commands = slices.Clone(t.commands)
 	wrapped.byName = sortAndIndex(wrapped.commands)
 	for name, wrap := range wrappers {
-		command := wrapped.Find([]byte(name))
+		if parentName, _, isSubcommand := strings.Cut(name, "|"); isSubcommand {
+			parent := wrapped.Find([]byte(parentName))
+			parent.Subcommands = slices.Clone(parent.Subcommands)
+			parent.byName = sortAndIndex(parent.Subcommands)
+		}
+		command := wrapped.FindFull([]byte(name))
 		command.Run = wrap(command.Run)
 	}
 	return &wrapped

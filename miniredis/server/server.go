@@ -83,7 +83,8 @@ func (s *Server) ServeConn(conn net.Conn) { s.backend.ServeConn(conn) }
 // Addr returns where the server listens, or nil.
 func (s *Server) Addr() *net.TCPAddr { return s.backend.Addr() }
 
-// Close closes the listener and the connections, and waits for hooks and commands to return.
+// Close closes the listener and the connections, and waits for hooks and commands to return,
+// unless one of them calls it.
 func (s *Server) Close() { s.backend.Stop() }
 
 // ClientsLen returns the number of open connections.
