@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 )
 
 // Security says who may connect, and what they may do.
@@ -95,9 +96,20 @@ func text(field *string) value {
 	}
 }
 
-// IsSecret reports whether a name is that of a setting whose value must not be shown. A name that
+// isSecret reports whether a name is that of a setting whose value must not be shown. A name that
 // is unknown may be one misspelled, or one of Redis's, so it counts too.
-func IsSecret(name string) bool {
+func isSecret(name string) bool {
 	s := table(Settings()).find(name)
 	return s == nil || s.Secret
+}
+
+// SetHides reports whether the ith argument of a CONFIG SET request must not be shown. Besides the
+// values of secrets, that is any word that stands where a name should and is none: after a slip,
+// such as leaving out the quotes, it may be part of a password.
+func SetHides(args [][]byte, i int) bool {
+	if i%2 == 1 {
+		return i > 1 && isSecret(string(args[i-1]))
+	}
+	name := strings.ToLower(string(args[i]))
+	return i > 0 && table(Settings()).find(name) == nil && !slices.Contains(foreignNames(), name)
 }

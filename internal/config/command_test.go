@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -87,4 +88,23 @@ func FuzzSet(f *testing.F) {
 		}
 		require.Equal(t, c, again)
 	})
+}
+
+func TestSetHidesPasswordsEvenAfterASlip(t *testing.T) {
+	for request, want := range map[string]string{
+		"hz 20 requirepass secret": "hz 20 requirepass ?",
+		"MasterAuth secret":        "MasterAuth ?",
+		"requirepass my secret":    "requirepass ? ?",
+		"hz requirepass secret":    "hz requirepass ?",
+		"requirepass=secret x":     "? ?",
+	} {
+		args := bytes.Fields([]byte("config set " + request))
+		shown := strings.Fields("config set " + request)
+		for i := range args {
+			if SetHides(args, i) {
+				shown[i] = "?"
+			}
+		}
+		assert.Equal(t, "config set "+want, strings.Join(shown, " "))
+	}
 }

@@ -77,6 +77,15 @@ func unsupported() []lack {
 	}
 }
 
+// foreignNames returns those of all the settings that this server lacks.
+func foreignNames() []string {
+	names := strings.Fields(meaningless)
+	for _, l := range unsupported() {
+		names = append(names, strings.Fields(l.names)...)
+	}
+	return names
+}
+
 // applyForeign notes a setting that this server lacks. It is judged at the end, as a flag may
 // override what the file says.
 func (r *reader) applyForeign(name string, words []string, where string) error {

@@ -31,7 +31,7 @@ func (n *Network) settings() table {
 		{
 			Name: "unixsocket", Default: "", Access: Immutable,
 			Doc:   "The path of a Unix socket to listen on as well; a relative one is in dir.",
-			value: anyText(&n.UnixSocket),
+			value: text(&n.UnixSocket),
 		},
 		{
 			Name: "unixsocketperm", Default: "0", Access: Immutable,
@@ -130,15 +130,5 @@ func permissions(field *fs.FileMode) value {
 			return nil
 		},
 		format: func() string { return strconv.FormatUint(uint64(*field), 8) },
-	}
-}
-
-func anyText(field *string) value {
-	return value{
-		parse: func(word string) error {
-			*field = word
-			return nil
-		},
-		format: func() string { return *field },
 	}
 }

@@ -86,12 +86,9 @@ func (r *reader) finish() (Config, error) {
 
 // nearest returns the name that the user most likely meant.
 func (r *reader) nearest(name string) string {
-	names := append(strings.Fields(meaningless), "include")
+	names := append(foreignNames(), "include")
 	for _, s := range r.settings {
 		names = append(names, s.names()...)
-	}
-	for _, u := range unsupported() {
-		names = append(names, strings.Fields(u.names)...)
 	}
 	name = strings.ToLower(name)
 	slices.Reverse(names) // A tie goes to a setting that does something.

@@ -48,22 +48,22 @@ func (c *Config) tlsSettings() table {
 		{
 			Name: "tls-cert-file", Default: "",
 			Doc:   "The server's certificate and then any intermediate ones, in PEM form; setting any tls- setting reads all the files again.",
-			value: anyText(&t.CertFile),
+			value: text(&t.CertFile),
 		},
 		{
 			Name: "tls-key-file", Default: "",
 			Doc:   "The certificate's private key, in PEM form and not encrypted.",
-			value: anyText(&t.KeyFile),
+			value: text(&t.KeyFile),
 		},
 		{
 			Name: "tls-ca-cert-file", Default: "",
 			Doc:   "A PEM file of the authorities that sign clients' certificates.",
-			value: anyText(&t.CACertFile),
+			value: text(&t.CACertFile),
 		},
 		{
 			Name: "tls-ca-cert-dir", Default: "",
 			Doc:   "A folder of such files, of which those count that have the names that openssl rehash gives.",
-			value: anyText(&t.CACertDir),
+			value: text(&t.CACertDir),
 		},
 		{
 			Name: "tls-auth-clients", Default: "yes",
@@ -73,17 +73,17 @@ func (c *Config) tlsSettings() table {
 		{
 			Name: "tls-protocols", Default: "",
 			Doc:   "The versions to allow, out of TLSv1, TLSv1.1, TLSv1.2 and TLSv1.3; empty means the last two.",
-			value: anyText(&t.Protocols),
+			value: text(&t.Protocols),
 		},
 		{
 			Name: "tls-ciphers", Default: "",
 			Doc:   "The [ciphers](networking.md#versions-and-ciphers) to allow up to TLS 1.2, by OpenSSL's names with colons between.",
-			value: anyText(&t.Ciphers),
+			value: text(&t.Ciphers),
 		},
 		{
 			Name: "tls-ciphersuites", Default: "",
 			Doc:   "The ciphers of TLS 1.3, where a list that leaves out one of the usual three is an error, as they cannot be turned off.",
-			value: anyText(&t.CipherSuites),
+			value: text(&t.CipherSuites),
 		},
 		{
 			Name: "tls-session-caching", Default: "yes",

@@ -24,7 +24,7 @@ func configCommands() []engine.Command {
 			Name: "set", Syntax: "parameter value [parameter value ...]", Since: "2.0.0",
 			Summary: "Changes several settings, or none if any is refused.",
 			Arity:   -4, Flags: operator, Tips: allNodes,
-			Secrets: func(args [][]byte, i int) bool { return i > 2 && i%2 == 1 && config.IsSecret(string(args[i-1])) },
+			Secrets: config.SetHides,
 			Run:     configSet,
 		}, {
 			Name: "resetstat", Since: "2.0.0",
