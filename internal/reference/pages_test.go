@@ -97,9 +97,10 @@ func configurationPage() string {
 			names += ", " + code(old)
 		}
 		changeable := "no"
-		if setting.Access == config.Mutable {
+		switch setting.Access {
+		case config.Mutable:
 			changeable = "yes"
-		} else if setting.Access == config.Protected {
+		case config.Protected:
 			changeable = "with `enable-protected-configs`"
 		}
 		page += row(names, code(cmp.Or(setting.Default, `""`)), changeable, prose(setting.Doc))
