@@ -57,11 +57,13 @@ fuzz: ## Run each fuzz target for FUZZTIME.
 docs: ## Write the references that are generated from declarations.
 	go test ./internal/reference -update
 
+# GET and SET run a second time, for longer, so that the other rows do not outweigh them.
 pgo: ## Record the profile that guides the program's build.
 	mkdir -p bin
 	go test ./bench -trimpath -run '^$$' -bench Engine -o bin/bench.test -cpuprofile bin/engine.pprof
-	cd bin && go tool pprof -proto -output ../cmd/miniredisd/default.pgo bench.test engine.pprof
-	rm bin/bench.test bin/engine.pprof
+	bin/bench.test -test.run '^$$' -test.bench 'Engine$$/^(GET|SET,|Three)' -test.benchtime 6s -test.cpuprofile bin/strings.pprof
+	cd bin && go tool pprof -proto -output ../cmd/miniredisd/default.pgo bench.test engine.pprof strings.pprof
+	rm bin/bench.test bin/engine.pprof bin/strings.pprof
 
 help: ## List these targets.
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -65,12 +65,10 @@ func (m *Meter) Tick() { m.clock.hurry() }
 
 // Used records a use of an entry.
 func (m *Meter) Used(o *Object) {
-	switch m.measure {
-	case LastUse:
+	if m.measure == LastUse {
 		o.SetAccess(uint32(m.clock.now))
-	case Frequency:
+	} else if m.measure == Frequency {
 		m.count(o)
-	case LastChange, Place:
 	}
 }
 

@@ -110,7 +110,7 @@ func (c *Ctx) Waiting() (clients, keys, keysOnLoss int) {
 // more keys in turn, as BLMOVE does.
 func (c *Ctx) serveWaiters() {
 	e, client, reply, args, nextKey := c.Engine, c.Client, c.Reply, c.args, c.nextKey
-	c.nextKey = c.keysEnd // The batch knows nothing of their keys.
+	c.nextKey, e.timing.repeats = c.keysEnd, false // The batch knows nothing of these requests.
 	for e.waiters.AnyReady() {
 		db, key, waiters := e.waiters.NextReady()
 		name := []byte(key)

@@ -34,18 +34,16 @@ func (e *Engine) Run(client *Client, b *Batch, output []byte) (outcome Outcome) 
 	client.begin(output)
 	e.running = client
 
-	var done request
+	done := &request{}
 	left, putOff := b.requests, false
 	for ; len(left) > 0 && client.canRun() && c.Reply.Len() < ReplyQuota; left = left[1:] {
 		r := &left[0]
 		c.args, c.nextKey, c.keysEnd = b.args[done.argsEnd:r.argsEnd], done.keysEnd, r.keysEnd
-		if e.timing.next = nil; len(left) > 1 {
-			e.timing.next = left[1].command
-		}
+		e.timing.repeats = len(left) > 1 && left[1].command == r.command
 		if putOff = c.execute(r.command); putOff {
 			break
 		}
-		done = *r
+		done = r
 	}
 
 	if len(left) > 0 {

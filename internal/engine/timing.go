@@ -51,7 +51,7 @@ type timing struct {
 // A span is the calls since the counter was last read.
 type span struct {
 	command *Command // nil between spans
-	next    *Command // that of the batch's next request
+	repeats bool     // the batch's next request is of the same command as this one
 	since   uint64   // zero if the counter has to be read before the next call
 	calls   int64    // that have ended
 	shared  bool
@@ -95,7 +95,7 @@ func (t *timing) duration(ticks uint64) time.Duration {
 }
 
 // goesOn reports whether the next request may join the span. It is all that most calls pay.
-func (t *timing) goesOn() bool { return t.shared && t.next == t.command && t.alarmSet.Load() }
+func (t *timing) goesOn() bool { return t.shared && t.repeats && t.alarmSet.Load() }
 
 func (t *timing) setAlarm(after time.Duration) {
 	t.alarmSet.Store(true)
@@ -115,7 +115,7 @@ func (c *Ctx) beginSpan(command *Command) {
 	t.command, t.shared = command, false
 	if len(e.monitors.clients) > 0 {
 		c.showBefore(command)
-	} else if t.next == command && t.relaxed && e.Stats.Of(command).brief {
+	} else if t.repeats && t.relaxed && e.Stats.Of(command).brief {
 		if t.shared = true; !t.alarmSet.Load() {
 			t.setAlarm(min(t.slow/4, t.spike/4, longestAlarm))
 		}
