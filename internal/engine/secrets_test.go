@@ -16,7 +16,7 @@ func TestRedactedHidesSecretsAndLeavesTheRequestAlone(t *testing.T) {
 		"ACL SETUSER u >p":              "ACL SETUSER (redacted) (redacted)",
 		"ACL DRYRUN u AUTH p":           "ACL DRYRUN u AUTH (redacted)",
 		"CONFIG SET hz 1 RequirePass p": "CONFIG SET hz 1 RequirePass (redacted)",
-		"CONFIG SET requirpass p":       "CONFIG SET requirpass (redacted)",
+		"CONFIG SET requirpass p":       "CONFIG SET (redacted) (redacted)",
 		"SET auth p":                    "SET auth p",
 	} {
 		args := bytes.Fields([]byte(request))

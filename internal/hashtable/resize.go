@@ -88,9 +88,11 @@ func (t *Table) removeBucket() {
 	}
 }
 
-// fitFirstSegment keeps a small table small. Later segments are always whole.
+// fitFirstSegment keeps a small table small. It doubles, but by at most 8 KB at a time, so that one
+// insertion cannot take much of a small cache's limit. Later segments are always whole.
 func (t *Table) fitFirstSegment() {
-	t.resizeBlock(&t.segmentOf(0).buckets, int(t.mask+1)*bucketSize)
+	const step = 8 << 10 / bucketSize
+	t.resizeBlock(&t.segmentOf(0).buckets, min(int(t.mask+1), (t.buckets+step-1)/step*step)*bucketSize)
 }
 
 func (h *Header) setBuckets(n int) {

@@ -205,3 +205,12 @@ func TestOnlyTheRepeatableHasherRepeats(t *testing.T) {
 	require.NotEqual(t, NewRepeatableHasher(7).Sum(key), NewRepeatableHasher(8).Sum(key))
 	require.NotEqual(t, NewHasher().Sum(key), NewHasher().Sum(key))
 }
+
+func TestASmallTableGrowsInSmallSteps(t *testing.T) {
+	f := newFixture(t, 1)
+	for n := range growAt * segmentLen {
+		before := f.Footprint()
+		f.add(n, Never)
+		require.LessOrEqual(t, f.Footprint()-before, 9<<10, "at %d entries", n)
+	}
+}
