@@ -1,7 +1,7 @@
 // Bench measures miniredisd beside Redis, Valkey and a null server, and prints two Markdown
 // tables: the figures, then the targets and whether each is met. Run it with "make bench".
-// What it measures is listed in rows.go, collections.go and persistence.go, and what the figures
-// must reach in targets.go. A row that fails prints its error, and the run goes on and exits with 1.
+// What it measures is gathered in rows.go from a file for each subject, and what the figures must
+// reach in targets.go. A row that fails prints its error, and the run goes on and exits with 1.
 //
 // # Method
 //
@@ -52,6 +52,16 @@
 //
 // The append-only file is synced every second, which is the default. Automatic rewrites are off,
 // because one would run on into the next server's round.
+//
+// Caches. A peak is the most that a fresh process has had resident, at a maxmemory of 100 MB, while
+// values grow from 30 B to 30 KB. The peers run allkeys-random there, as Redis refuses some of
+// those writes under LRU and LFU. Hit ratios come from the traces in trace.go.
+//
+// Compaction. A random 90% of the data is removed, or all of it, and resident memory is compared
+// 10 s later with what it was. Every server has its defaults, so the peers do not defragment.
+//
+// BullMQ is one Node process on the load's core, which adds empty jobs 1,000 at a time and does
+// them 100 at once. The row is skipped without Node.
 //
 // Stock redis-benchmark runs on the load's core, once a round for each server, as
 // "redis-benchmark -P 64 -r 1000000".

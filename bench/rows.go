@@ -14,8 +14,7 @@ import (
 func rows() []row {
 	return slices.Concat(
 		stringRows(), collectionRows(), persistenceRows(), cacheRows(), compactionRows(), messagingRows(), scriptRows(),
-		libraryRows(), transportRows(),
-		backendRows(),
+		libraryRows(), transportRows(), backendRows(),
 	)
 }
 

@@ -8,8 +8,7 @@ import "slices"
 func targets() []target {
 	return slices.Concat(
 		dataTargets(), persistenceTargets(), cacheTargets(), compactionTargets(), messagingTargets(), scriptTargets(),
-		backendTargets(),
-		transportTargets(),
+		transportTargets(), backendTargets(),
 	)
 }
 
