@@ -65,10 +65,12 @@ func (m *Meter) Tick() { m.clock.hurry() }
 
 // Used records a use of an entry.
 func (m *Meter) Used(o *Object) {
-	if m.measure == LastUse {
+	switch m.measure {
+	case LastUse:
 		o.SetAccess(uint32(m.clock.now))
-	} else if m.measure == Frequency {
+	case Frequency:
 		m.count(o)
+	case LastChange, Place:
 	}
 }
 
