@@ -41,7 +41,7 @@ linters:
           allow: [nothing]
           files:
             - "!$test"
-            - &not-programs "!${config-path}/{cmd/miniredisd,packaging/dist,bench,interop,internal/{check,reference,transcript,transcript/record}}/*.go"
+            - &not-programs "!${config-path}/{cmd/miniredisd,packaging/dist,bench,interop,interop/startup,internal/{check,reference,transcript,transcript/record}}/*.go"
             - &not-front-ends "!${config-path}/{miniredis,miniredis/server,internal/{backend,inspector,consensus}}/*.go"
             - &not-server "!${config-path}/server/*.go"
             - &not-commands "!${config-path}/internal/{commands,commands/*,storage,script,repl}/*.go"
