@@ -167,15 +167,7 @@ func quote(word string) string {
 // replaceFile keeps the file's permissions, except that one with new secrets is closed to strangers.
 func replaceFile(path, text string, secrets bool) error {
 	old, statErr := os.Stat(path)
-	draft, err := vfs.NewDraft(vfs.OS{}, path)
-	if err != nil {
-		return err
-	}
-	if _, err := draft.Write([]byte(text)); err != nil {
-		draft.Abort()
-		return err
-	}
-	if err := draft.Commit(); err != nil || statErr != nil {
+	if err := vfs.WriteFile(vfs.OS{}, path, strings.NewReader(text)); err != nil || statErr != nil {
 		return err
 	}
 	mode := old.Mode().Perm()
